@@ -1,0 +1,1 @@
+"""Exact, personal exercise sheets, marked with follow-through."""

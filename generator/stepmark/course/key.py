@@ -1,0 +1,173 @@
+"""The key: all that was issued, and all that marking and printing need. It stands alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from string import ascii_lowercase
+from typing import Literal
+
+from msgspec import Struct, field
+
+from stepmark.exercises.exercise import Choice, Figure, Level
+from stepmark.exercises.prose import Prose
+from stepmark.exercises.steps import Step, work
+from stepmark.marking.verdict import Policy, Share
+from stepmark.notation.functions import SYMBOLIC
+from stepmark.notation.text import Stored, restored
+from stepmark.notation.values import Value, unknowns
+from stepmark.phrases import Language
+
+VERSION = 1
+
+Form = Literal["blanks", "choice", "find-the-error"]
+
+
+class Variant(Struct, frozen=True, omit_defaults=True):
+    """One question as one sheet has it."""
+
+    id: str
+    exercise: str
+    givens: dict[str, Stored]
+    answers: dict[str, Stored]
+    """The right value of each blank, in the printed order."""
+    options: dict[str, list[Stored]] = field(default_factory=dict)
+    """For each blank that is a choice, the labels or values behind A, B, C…"""
+    planted: str | None = None
+    """In "find the error", the mistake that the printed working makes."""
+
+
+class Question(Struct, frozen=True, omit_defaults=True, dict=True):
+    """What every sheet's variant of a question has in common."""
+
+    id: str
+    exercise: str
+    topic: str
+    level: Level
+    steps: tuple[Step, ...]
+    symbols: dict[str, str]
+    """Each given's LaTeX."""
+    prose: dict[Language, Prose]
+    settings: dict[str, Choice] = field(default_factory=dict)
+    fixed: dict[str, Stored] = field(default_factory=dict)
+    """The givens that the teacher chose."""
+    unknowns: tuple[str, ...] = ()
+    figure: Figure | None = None
+    form: Form = "blanks"
+    lines: tuple[str, ...] = ()
+    """In "find the error", the steps that are printed as lines 1, 2, 3…"""
+    hints: bool = False
+    shares: str | None = None
+    """The question whose data this one uses."""
+    axes: tuple[str, ...] = ()
+    """With points from a teacher's table, what x and y stand for. Plain text."""
+    weights: dict[str, Share] = field(default_factory=dict)
+    """The marks of each blank that is not worth 1."""
+    total: Share | None = None
+    """The question's marks, shared out by weight."""
+    dropped: bool = False
+
+    @cached_property
+    def step(self) -> dict[str, Step]:
+        return {step.name: step for step in self.steps}
+
+    def words(self, language: Language) -> Prose:
+        """The prose in `language`, or in the one that the exercise was written in."""
+        return self.prose.get(language) or next(iter(self.prose.values()))
+
+    def marks(self, variant: Variant) -> dict[str, Fraction]:
+        """What each of the variant's blanks is worth."""
+        names = tuple(variant.answers)
+        if names not in self._marks:
+            weights = {name: Fraction(self.weights.get(name, 1)) for name in names}
+            whole = sum(weights.values(), Fraction())
+            scale = Fraction(self.total) / whole if self.total and whole else Fraction(1)
+            self._marks[names] = {
+                name: weight * scale * (not self.dropped) for name, weight in weights.items()
+            }
+        return self._marks[names]
+
+    @cached_property
+    def _marks(self) -> dict[tuple[str, ...], dict[str, Fraction]]:
+        return {}
+
+    def values(self, variant: Variant, mistake: str | None = None) -> dict[str, Value]:
+        """The exact value of every given and step, for printing."""
+        givens = {name: restored(text, self.unknowns) for name, text in variant.givens.items()}
+        return work(self.steps, {**unknowns(self.unknowns), **givens}, mistake, SYMBOLIC)
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True):
+    student: str
+    code: str
+    """Printed on the sheet, to match answers to it. It is not a secret."""
+    questions: tuple[Variant, ...]
+    name: str = ""
+    language: Language | None = None
+    """The student's own language, where it is not the assignment's."""
+    email: str = ""
+    aliases: dict[str, str] = field(default_factory=dict)
+    """The student's ids in other systems, such as `canvas` and `moodle`."""
+    version: str = ""
+    """A, B, C…, where a few versions are dealt round the class."""
+    issue: int = 1
+    """Counts up each time that the student is given a fresh sheet."""
+
+
+class Cover(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """An exam's first page. Plain text."""
+
+    minutes: int | None = None
+    date: str = ""
+    instructions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Blank:
+    id: str
+    """`q1.w`, the same on every sheet."""
+    label: str
+    """`1e`, as this sheet prints it."""
+    marks: Fraction
+    step: Step
+    question: Question
+    variant: Variant
+
+
+class Key(Struct, frozen=True, dict=True):
+    version: Literal[1]
+    id: str
+    """Tells this assignment's files from another's. It is not a secret."""
+    title: str
+    language: Language
+    seed: str
+    policy: Policy
+    questions: tuple[Question, ...]
+    sheets: tuple[Sheet, ...]
+    replaced: tuple[Sheet, ...] = ()
+    """Sheets that were issued, and then replaced by a fresh one for the same student."""
+    paper: Literal["a4", "letter"] = "a4"
+    cover: Cover | None = None
+
+    @cached_property
+    def question(self) -> dict[str, Question]:
+        return {question.id: question for question in self.questions}
+
+    @cached_property
+    def sheet(self) -> dict[str, Sheet]:
+        return {sheet.student: sheet for sheet in self.sheets}
+
+    def language_of(self, sheet: Sheet) -> Language:
+        return sheet.language or self.language
+
+    def blanks(self, sheet: Sheet) -> Iterator[Blank]:
+        for number, variant in enumerate(sheet.questions, 1):
+            question = self.question[variant.id]
+            for place, (name, marks) in enumerate(question.marks(variant).items()):
+                id = f"{question.id}.{name}"
+                yield Blank(id, label(number, place), marks, question.step[name], question, variant)
+
+
+def label(number: int, place: int) -> str:
+    """The printed label of a question's blank: 1a to 1z, then 1aa, 1bb…"""
+    return f"{number}{ascii_lowercase[place % 26] * (place // 26 + 1)}"

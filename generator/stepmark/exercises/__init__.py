@@ -1,0 +1,1 @@
+"""What a step and an exercise are, and the catalogue of them."""

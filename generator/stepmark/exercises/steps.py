@@ -1,0 +1,66 @@
+"""A step is declared once; the key, the solution and the marking are all derived from it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+
+from stepmark.notation.formula import formula
+from stepmark.notation.functions import NUMERIC, Operations
+from stepmark.notation.values import Undefined, Value, Values
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line of working. Every formula here may use the givens and the earlier steps."""
+
+    name: str
+    symbol: str
+    """LaTeX. A list with an entry for each point has the symbol of one entry: `e_i`."""
+    formula: str
+    _: KW_ONLY
+    asked: bool = True
+    mistakes: Mapping[str, str] = field(default_factory=dict)
+    """Wrong formulas by name. Those that share a name across steps are made together."""
+    routes: tuple[str, ...] = ()
+    """Other right formulas, which part ways with the first only on wrong or rounded inputs."""
+    condition: str = ""
+    """Where many answers are right, what they all meet. It may use the step's own name."""
+    possible: str = ""
+    """What no right value can break, such as `gap >= 0`."""
+    options: tuple[str, ...] = ()
+    """The labels that a choice offers. A truth value needs none."""
+    count: bool = False
+    """A count must be met exactly, however large."""
+    expanded: bool = False
+    """An expression must be given multiplied out."""
+    quiet: bool = False
+    """Only a name for part of the givens: never printed, and never rounded on scrap paper."""
+    shown: str | None = None
+    """LaTeX to print in place of the formula and its numbers; empty for the value alone."""
+    table: tuple[str, ...] = ()
+    """Formulas to print before this line, as the columns of a table with a row a point."""
+    prose: str = ""
+    """The entry in the prose file, where it is not the step's name."""
+    k: str = ""
+    """Which of several like steps this is (a fold, an iteration); `{{ k }}` in its prose."""
+
+
+class StepUndefined(Undefined):
+    def __init__(self, step: Step, cause: Undefined) -> None:
+        super().__init__(f"step '{step.name}' has no value: {cause}")
+
+
+def work(
+    steps: Iterable[Step],
+    known: Values,
+    mistake: str | None = None,
+    operations: Operations = NUMERIC,
+) -> dict[str, Value]:
+    """`known` and the value of each step, making `mistake` wherever a step lists it."""
+    values = dict(known)
+    for step in steps:
+        text = step.mistakes.get(mistake, step.formula) if mistake else step.formula
+        try:
+            values[step.name] = formula(text)(values, operations)
+        except Undefined as cause:
+            raise StepUndefined(step, cause) from None
+    return values

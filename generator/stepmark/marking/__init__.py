@@ -1,0 +1,1 @@
+"""The marking rules, as pure functions: rounding, follow-through and diagnosis."""

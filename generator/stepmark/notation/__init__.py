@@ -1,0 +1,1 @@
+"""Text, tree and exact value: reading, evaluating and printing mathematics."""

@@ -1,0 +1,37 @@
+"""The one tree that authors' formulas and students' answers are both read into."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    """A number, a truth value or a label."""
+
+    value: Any
+    digits: str = ""
+    """How a number was written, so that a decimal prints as one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """An operator or a function, named as in `functions.OPERATIONS`, with its operands."""
+
+    operation: str
+    operands: tuple["Node", ...]
+
+
+Node: TypeAlias = Constant | Name | Call
+
+
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    if isinstance(node, Call):
+        for operand in node.operands:
+            yield from walk(operand)

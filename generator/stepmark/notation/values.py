@@ -1,0 +1,99 @@
+"""Exact values, and their shapes.
+
+| value        | held as                                                   |
+|--------------|-----------------------------------------------------------|
+| rational     | an element of SymPy's `QQ`                                |
+| irrational   | a SymPy expression; in marking, a 60-digit rational       |
+| expression   | an element of a polynomial ring, or of its fraction field |
+| vector       | a tuple                                                   |
+| matrix       | a tuple of rows                                           |
+| truth, label | `bool`, `str`                                             |
+"""
+
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from sympy import QQ, Symbol
+from sympy.polys.fields import FracElement
+from sympy.polys.rings import PolyElement, PolyRing
+
+Number: TypeAlias = Any
+Value: TypeAlias = Any
+Values: TypeAlias = Mapping[str, Value]
+
+Rational = QQ.dtype
+EXPRESSIONS = (PolyElement, FracElement)
+
+
+class Undefined(Exception):
+    """A formula has no value here: a division by zero, a tie, a negative root, a wrong shape."""
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    VECTOR = "vector"
+    MATRIX = "matrix"
+    EXPRESSION = "expression"
+    CHOICE = "choice"
+
+
+def kind_of(value: Value) -> Kind:
+    if isinstance(value, tuple):
+        return Kind.MATRIX if len(shape(value)) > 1 else Kind.VECTOR
+    if isinstance(value, bool | str):
+        return Kind.CHOICE
+    return Kind.EXPRESSION if isinstance(value, EXPRESSIONS) else Kind.NUMBER
+
+
+def shape(value: Value) -> tuple[int, ...]:
+    if not isinstance(value, tuple):
+        return ()
+    return (len(value), *shape(value[0])) if value else (0,)
+
+
+def entries(value: Value) -> list[Value]:
+    """The entries of a vector or a matrix, row by row. Anything else is its own only entry."""
+    if not isinstance(value, tuple):
+        return [value]
+    return [entry for part in value for entry in entries(part)]
+
+
+def each(change: Callable[[Value], Value], value: Value) -> Value:
+    """`value` with `change` made to every entry."""
+    if isinstance(value, tuple):
+        return tuple([each(change, part) for part in value])
+    return change(value)
+
+
+def exact(plain: Any) -> Value:
+    """The value of plain Python data: integers and `Fraction`s, in lists or alone."""
+    if isinstance(plain, list | tuple | range):
+        return tuple([exact(part) for part in plain])
+    return plain if isinstance(plain, bool | str) else QQ(plain.numerator, plain.denominator)
+
+
+@lru_cache(maxsize=256)
+def unknowns(names: tuple[str, ...]) -> Values:
+    """Each of `names` as a polynomial, all in one ring."""
+    if not names:
+        return {}
+    return dict(zip(names, PolyRing([Symbol(name) for name in names], QQ).gens, strict=True))
+
+
+def coefficients(value: Value) -> dict[Any, Number]:
+    """An expression's coefficients by term, comparable whatever ring it was built in."""
+    if isinstance(value, FracElement):
+        leading = value.denom.LC
+        above, below = coefficients(value.numer / leading), coefficients(value.denom / leading)
+        if value.denom.is_ground:
+            return above
+        return above | {("below", term): number for term, number in below.items()}
+    if not isinstance(value, PolyElement):
+        return {frozenset(): value} if value else {}
+    names = [symbol.name for symbol in value.ring.symbols]
+    return {
+        frozenset(pair for pair in zip(names, powers, strict=True) if pair[1]): number
+        for powers, number in value.items()
+    }

@@ -1,0 +1,1 @@
+"""Layouts, phrases, and each exercise's prose in each language."""
