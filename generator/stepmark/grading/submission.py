@@ -1,0 +1,22 @@
+"""What a student handed in, and what in a class's files needs the teacher."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+
+class Submission(Struct, frozen=True):
+    student: str
+    code: str
+    """The sheet that these answers belong to."""
+    answers: dict[str, str]
+    """By blank id, exactly as typed. A blank that the source had no place for is left out."""
+    source: str
+    """Where to look it up: `answers.csv row 9`."""
+    time: datetime | None = None
+    """When it was handed in, in local time with no zone, by a clock that is not the student's."""
+
+
+class Problem(Struct, frozen=True):
+    message: str
+    student: str | None = None

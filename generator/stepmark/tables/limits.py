@@ -1,0 +1,66 @@
+"""How large a file may be, and how files and zips are opened within those limits."""
+
+import zlib
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from stepmark.errors import InputError
+
+MB = 1_000_000
+MAX_FILE_BYTES = 50 * MB
+MAX_WORKBOOK_BYTES = 250 * MB
+"""Of an xlsx or ods file, once unpacked."""
+MAX_ROWS = 500_000
+MAX_CELLS = 5_000_000
+MAX_ZIP_ENTRIES = 50_000
+
+_DAMAGED_ZIP = (BadZipFile, EOFError, NotImplementedError, OSError, ValueError, zlib.error)
+
+
+def check_size(name: str, size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise InputError(f"{name}: larger than the limit of {limit // MB:,} MB; split it up")
+
+
+def check_shape(name: str, rows: int, columns: int) -> None:
+    if rows > MAX_ROWS or rows * columns > MAX_CELLS:
+        raise InputError(
+            f"{name}: past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells; "
+            "split it up, or clear any stray cell far from the table"
+        )
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        check_size(path.name, path.stat().st_size, limit)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}); check the path") from None
+
+
+def open_zip(data: bytes, name: str, limit: int) -> ZipFile:
+    """The zip in `data`, unless it would unpack to more than `limit` bytes."""
+    try:
+        archive = ZipFile(BytesIO(data))
+    except _DAMAGED_ZIP:
+        raise damaged(name) from None
+    if len(archive.infolist()) > MAX_ZIP_ENTRIES:
+        raise InputError(f"{name}: past the limit of {MAX_ZIP_ENTRIES:,} files; split it up")
+    check_size(f"{name}, unpacked", sum(entry.file_size for entry in archive.infolist()), limit)
+    return archive
+
+
+def unpack(archive: ZipFile, entry: ZipInfo, name: str) -> bytes:
+    # Only with these two methods does `zipfile` stop at the size that the entry declares.
+    if entry.flag_bits & 1 or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise InputError(f"{name}: has a password or unusual compression; unzip it first")
+    try:
+        with archive.open(entry) as file:
+            return file.read(entry.file_size + 1)
+    except _DAMAGED_ZIP:
+        raise damaged(name) from None
+
+
+def damaged(name: str) -> InputError:
+    return InputError(f"{name}: the file is damaged or cut short; save or download it again")

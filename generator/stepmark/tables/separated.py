@@ -1,0 +1,75 @@
+"""Tables kept as text: CSV, TSV and their kin."""
+
+import csv
+import re
+from collections.abc import Iterator
+from io import StringIO
+from itertools import dropwhile, islice
+from statistics import mode
+
+import chardet
+
+from stepmark.errors import InputError
+from stepmark.tables.limits import MAX_ROWS, check_shape
+from stepmark.tables.table import Table
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
+
+# A tie goes to the earlier one, since commas are common inside the others' cells.
+_SEPARATORS = "\t;,|，"
+_DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
+_MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table|meta)", re.IGNORECASE)
+_SAMPLE_LINES = 100
+
+
+def read_separated(data: bytes, name: str) -> Table:
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)[
+        "encoding"
+    ]
+    if encoding is None:
+        raise InputError(f"{name}: not a table; save it as xlsx, or as CSV in UTF-8")
+    text = data.decode(encoding, errors="replace")
+    if _MARKUP.match(text):
+        raise InputError(f"{name}: a web page or XML, not a table; open it and save it as xlsx")
+    lines = list(islice(StringIO(text, newline=""), MAX_ROWS + 1))
+    check_shape(name, len(lines), 1)
+    if lines and (declared := _DECLARED.fullmatch(lines[0])):
+        separator, lines[0] = declared[1], ""
+    else:
+        separator = _separator(lines[:_SAMPLE_LINES])
+    check_shape(name, 1, text.count(separator))
+    rows = list(_split(lines, separator))
+    width = max(map(len, rows), default=0)
+    check_shape(name, len(rows), width)
+    for cells in rows:
+        cells += [""] * (width - len(cells))
+    return Table(name, rows, separator, encoding)
+
+
+def _separator(lines: list[str]) -> str:
+    """The one that splits the most rows from the header down. Titles mislead `csv.Sniffer`."""
+
+    def evidence(separator: str) -> tuple[int, int, bool]:
+        widths = [len(cells) for cells in _split(lines, separator) if len(cells) > 1]
+        if not widths:
+            return 0, 0, separator == ","
+        usual = mode(widths)
+        return len(list(dropwhile(lambda width: width < usual, widths))), widths.count(usual), True
+
+    return max(_SEPARATORS, key=evidence)
+
+
+def _split(lines: list[str], separator: str) -> Iterator[list[str]]:
+    done = 0
+    while done < len(lines):
+        start = done
+        rest = map(lines.__getitem__, range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, strict=True)
+        try:
+            for cells in reader:
+                done = start + reader.line_num
+                yield cells
+        except csv.Error:
+            # A stray quotation mark is text. It must not swallow the rows below it.
+            yield lines[done].rstrip("\r\n").split(separator)
+            done += 1

@@ -1,0 +1,99 @@
+"""Tables kept in xlsx, xls and ods workbooks, with each cell turned back into what was typed."""
+
+import re
+from datetime import datetime, timedelta
+from decimal import Decimal
+from fractions import Fraction
+from io import BytesIO
+
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from stepmark.errors import InputError
+from stepmark.tables.limits import MAX_WORKBOOK_BYTES, check_shape, open_zip, unpack
+from stepmark.tables.table import Table
+
+_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,9})(\d{1,12})"[^<>]*+(?<!/)>')
+_DIGITS = 15
+"""All that a spreadsheet keeps of a typed number. Any more are noise."""
+_LARGEST_DENOMINATOR = 100_000
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((_ZIP, _XLS))
+
+
+def read_workbook(data: bytes, name: str, fractions: bool) -> list[Table]:
+    if data.startswith(_ZIP):
+        _check_parts(data, name)
+    try:
+        grids = _grids(CalamineWorkbook.from_filelike(BytesIO(data)), name, fractions)
+    except PasswordError:
+        raise InputError(f"{name}: has a password; save a copy without one") from None
+    except CalamineError:
+        raise InputError(f"{name}: damaged, or not a table; save it again as xlsx or CSV") from None
+    return [
+        Table(f"{name} [{title}]" if len(grids) > 1 else name, rows)
+        for title, rows in grids.items()
+    ]
+
+
+def _check_parts(data: bytes, name: str) -> None:
+    """Calamine makes room for the whole rectangle, so one far cell could use up the memory."""
+    archive = open_zip(data, name, MAX_WORKBOOK_BYTES)
+    for entry in archive.infolist():
+        if places := _FILLED_CELL.findall(unpack(archive, entry, name)):
+            columns = max(map(_column_number, {letters for letters, _ in places}))
+            check_shape(name, max(map(int, {digits for _, digits in places})), columns)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _grids(book: CalamineWorkbook, name: str, fractions: bool) -> dict[str, list[list[str]]]:
+    grids, cells = {}, 0
+    for about in book.sheets_metadata:
+        if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
+            continue
+        sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+        if sheet.end:
+            rows, columns = sheet.end[0] + 1, sheet.end[1] + 1
+            cells += rows * columns
+            check_shape(name, rows, cells // rows)
+            grids[about.name] = [
+                [cell if type(cell) is str else _typed(cell, fractions) for cell in row]
+                for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            ]
+    return grids
+
+
+def _typed(cell: object, fractions: bool) -> str:
+    match cell:
+        case float():
+            return _number(cell, fractions)
+        case bool():
+            return str(cell).upper()
+        case datetime():
+            return (cell + timedelta(milliseconds=500)).isoformat(" ", "seconds")
+        case CellError():
+            return cell.value
+    return str(cell)
+
+
+def _number(number: float, fractions: bool) -> str:
+    if number.is_integer() and abs(number) < 2**53:
+        return str(int(number))
+    text = f"{number:.{_DIGITS}g}"
+    if fractions and len(text) >= _DIGITS:
+        fraction = Fraction(number).limit_denominator(_LARGEST_DENOMINATOR)
+        if float(fraction) == number and fraction != Fraction(text):
+            return str(fraction)
+    return f"{Decimal(text):f}" if "e-0" in text else text
