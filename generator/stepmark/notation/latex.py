@@ -1,0 +1,201 @@
+"""The printer: values and formulas as LaTeX, in the order that their author wrote them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+
+from stepmark.notation import layout
+from stepmark.notation.decimals import decimal_text
+from stepmark.notation.formula import formula
+from stepmark.notation.layout import ATOM, DOTS, FRACTION, LAYOUTS, PRODUCT, SIGNED, Piece
+from stepmark.notation.symbols import entry, is_entry, spelt, symbol, words
+from stepmark.notation.text import restored, stored
+from stepmark.notation.tree import Call, Constant, Name, Node, walk
+from stepmark.notation.values import EXPRESSIONS, Number, Rational, Value, entries
+
+Symbols = Mapping[str, str]
+
+LONGEST_LIST = 12
+"""A longer vector, row or column prints its first entries, dots, and its last."""
+MOST_PLACES = 8
+"""A number that needs more decimal places than this is a fraction."""
+
+_MATRIX_ALGEBRA = frozenset(
+    ("@", "transpose", "inverse", "det", "rank", "solve", "diag", "columns", "column")
+)
+
+
+def value_latex(value: Value, measured: bool = False) -> str:
+    """An exact value. Measurements (see `is_measured`) print as the decimals that they are."""
+    return value_piece(value, measured).latex
+
+
+def decimal_latex(value: Value, figures: int = 4) -> str:
+    """A value with every number in it rounded to `figures` significant figures."""
+
+    def near(part: Value) -> Piece:
+        if isinstance(part, (bool, str, *EXPRESSIONS)):
+            return value_piece(part)
+        number = part if isinstance(part, Rational) else restored(stored(part))
+        return _digits(decimal_text(number, figures))
+
+    return arranged(value, near).latex
+
+
+def formula_latex(text: str, symbols: Symbols) -> str:
+    """A formula in symbols. A name that is not in `symbols` prints as it is spelt."""
+    return tree_latex(formula(text).tree, symbols)
+
+
+def tree_latex(tree: Node, symbols: Symbols) -> str:
+    if any(isinstance(node, Call) and node.operation in _MATRIX_ALGEBRA for node in walk(tree)):
+        symbols = {name: entry(latex, "") for name, latex in symbols.items()}
+    return _symbolic(tree, symbols).latex
+
+
+def polynomial_latex(coefficients: Sequence[Value], measured: bool = False) -> str:
+    """The polynomial in x with these coefficients, the constant first; highest power first."""
+    terms = []
+    for degree, coefficient in enumerate(coefficients):
+        if coefficient:
+            x = Piece("x" if degree == 1 else f"x^{{{degree}}}")
+            factor = value_piece(coefficient, measured)
+            terms.append(layout.times(factor, x) if degree else factor)
+    return layout.added(terms[::-1]).latex if terms else "0"
+
+
+def is_measured(value: Value) -> bool:
+    """Whether numbers look read off an instrument (12.35) and not worked by hand (15/4).
+
+    They do if all end as decimals, and one of them would make a clumsy fraction.
+    """
+    numbers = entries(value)
+    return all(map(ends, numbers)) and any(map(_is_clumsy, numbers))
+
+
+def _is_clumsy(number: Number) -> bool:
+    above, below = abs(number.numerator), number.denominator
+    return bool(above > 10 if below == 10 else above > 99 and (below % 5 == 0 or below in (2, 4)))
+
+
+def ends(value: Value) -> bool:
+    """Whether a value is a number that a short decimal gives exactly."""
+    return type(value) is Rational and 10**MOST_PLACES % value.denominator == 0
+
+
+def value_piece(value: Value, measured: bool = False) -> Piece:
+    if type(value) is Rational:
+        return _number(value.numerator, value.denominator, measured)
+    if isinstance(value, tuple):
+        measured = measured or is_measured(value)
+        return arranged(value, lambda part: value_piece(part, measured))
+    if isinstance(value, bool | str):
+        return Piece(words(str(stored(value))))
+    return _symbolic(formula(str(stored(value))).tree, {})
+
+
+def constant_piece(constant: Constant) -> Piece:
+    if not constant.digits:
+        return value_piece(constant.value)
+    return _digits(constant.digits)
+
+
+def arranged(value: Value, printed: Callable[[Value], Piece]) -> Piece:
+    """A number alone, a vector as a tuple, or a matrix, with each entry `printed`."""
+    if not isinstance(value, tuple):
+        return printed(value)
+
+    def row(items: Value) -> list[Piece]:
+        return [DOTS if at is None else arranged(items[at], printed) for at in places(len(items))]
+
+    if not value or not all(isinstance(part, tuple) for part in value):
+        return layout.vector(*row(value))
+    gap = [Piece(r"\vdots")] * len(places(len(value[0])))
+    return layout.matrix([gap if at is None else row(value[at]) for at in places(len(value))])
+
+
+def places(count: int, most: int = LONGEST_LIST) -> Sequence[int | None]:
+    """Which of `count` entries to print. `None` stands for those left out."""
+    return range(count) if count <= most else (0, 1, None, count - 1)
+
+
+@lru_cache(maxsize=4096)
+def _number(above: Number, below: Number, measured: bool) -> Piece:
+    number = Rational(above, below)
+    if below == 1:
+        return _digits(str(above))
+    if ends(number) and (measured or is_measured(number)):
+        whole, part = divmod(abs(above) * 10**MOST_PLACES // below, 10**MOST_PLACES)
+        return _digits(f"{'-' * (above < 0)}{whole}.{int(part):0{MOST_PLACES}}".rstrip("0"))
+    fraction = rf"\frac{{{abs(above)}}}{{{below}}}"
+    return Piece(fraction, FRACTION, True) if above > 0 else Piece(f"-{fraction}", SIGNED, True)
+
+
+def _digits(text: str) -> Piece:
+    figures, _, exponent = text.lower().partition("e")
+    if exponent:
+        return Piece(rf"{figures} \times 10^{{{int(exponent)}}}", PRODUCT, True)
+    return Piece(text, SIGNED if text[0] == "-" else ATOM, True)
+
+
+def _symbolic(node: Node, symbols: Symbols) -> Piece:
+    def printed(*nodes: Node) -> list[Piece]:
+        return [_symbolic(part, symbols) for part in nodes]
+
+    match node:
+        case Constant():
+            return constant_piece(node)
+        case Name(name):
+            return symbol(symbols.get(name) or spelt(name))
+        case Call("list", rows) if rows and all(_is_list(row) for row in rows):
+            return layout.matrix([printed(*row.operands) for row in rows if isinstance(row, Call)])
+        case Call("sum" | "mean" | "count" as operation, [Call("list", items)]) if items:
+            return totalled(operation, printed(*items), len(items))
+        case Call("sum" | "mean" | "count" as operation, [operand]):
+            return _sigma(operation, operand, symbols)
+        case Call("min" | "max" | "argmin" | "argmax" | "diag" as name, [Call("list", items)]):
+            return LAYOUTS[name](*printed(*items))
+        case Call("select", operands):
+            whole, which = printed(*operands)
+            if which.binding == ATOM and is_entry(whole.latex) and not is_entry(which.latex):
+                return whole._replace(latex=entry(whole.latex, which.latex))
+            return layout.subscript(whole, which.latex)
+    return LAYOUTS[node.operation](*printed(*node.operands))
+
+
+def totalled(operation: str, terms: Sequence[Piece], count: int) -> Piece:
+    """A sum, mean or count, written out term by term."""
+    size, total = _digits(str(count)), layout.added(terms)
+    if operation != "mean":
+        return total if operation == "sum" else size
+    if r"\frac" in total.latex or "(" in total.latex:
+        return layout.times(layout.over(_digits("1"), size), total)
+    return layout.over(total, size)
+
+
+def _is_list(node: Node) -> bool:
+    return isinstance(node, Call) and node.operation == "list"
+
+
+def _sigma(operation: str, operand: Node, symbols: Symbols) -> Piece:
+    """A sum, mean or count over the points. A selection of them goes under the Σ."""
+    tests: set[Node] = set()
+    term = _unselected(operand, tests)
+    if len(tests) != 1:
+        term, tests = operand, set()
+    condition = "".join(_symbolic(test, symbols).latex for test in tests)
+    size = Piece(f"N_{{{condition}}}" if condition else "N")
+    if operation == "count":
+        return size
+    total = layout.sigma(_symbolic(term, symbols), condition)
+    return total if operation == "sum" else layout.times(layout.over(_digits("1"), size), total)
+
+
+def _unselected(node: Node, tests: set[Node]) -> Node:
+    """`node` without its selections by a comparison, which are added to `tests`."""
+    match node:
+        case Call("select", [whole, Call("==" | "!=" | "<" | "<=" | ">" | ">=") as test]):
+            tests.add(test)
+            return whole
+        case Call(operation, operands) if operation not in ("sum", "mean", "count"):
+            return Call(operation, tuple(_unselected(part, tests) for part in operands))
+    return node

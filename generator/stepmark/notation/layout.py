@@ -1,0 +1,206 @@
+"""How each operation is laid out in LaTeX, and where it needs brackets.
+
+Operands arrive already printed, so symbols and numbers are laid out by the same rules.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+# How firmly a piece holds together, loosest first. OPEN runs on to its right, as Σ and ln do.
+# SIGNED is a negative number that was put in for a symbol.
+LOGIC, RELATION, SUM, OPEN, PRODUCT, SIGNED, FRACTION, POWER, ATOM = range(9)
+
+_TALL = re.compile(r"\\frac|\\sum|\\begin|\\left")
+_LONE_ONE = re.compile(r"(?<![\w.])1$")
+_NUMBER = re.compile(r"(?:\\frac\{|\\left|[-(])*\d")
+
+
+class Piece(NamedTuple):
+    latex: str
+    binding: int = ATOM
+    numeric: bool = False
+    """It opens with a number, which would run into a factor written straight before it."""
+
+
+DOTS = Piece(r"\cdots")
+
+
+def fenced(latex: str, opening: str = "(", closing: str = ")") -> str:
+    if "\\" in latex and _TALL.search(latex):
+        return rf"\left{opening}{latex}\right{closing}"
+    return f"{opening}{latex}{closing}"
+
+
+def held(piece: Piece, binding: int) -> str:
+    """The piece, in brackets if it is looser than `binding` or opens with a minus."""
+    latex = piece.latex
+    return fenced(latex) if piece.binding < binding or latex[0] == "-" else latex
+
+
+def commas(items: Sequence[Piece]) -> str:
+    return ", ".join([r"\dots" if item is DOTS else item.latex for item in items])
+
+
+def vector(*items: Piece) -> Piece:
+    return Piece(fenced(commas(items)))
+
+
+def matrix(rows: Sequence[Sequence[Piece]]) -> Piece:
+    body = r" \\ ".join(" & ".join([entry.latex for entry in row]) for row in rows)
+    # Without the extra space, fractions in neighbouring rows touch.
+    if r"\frac" in body:
+        body = body.replace(r" \\ ", r" \\[0.4em] ")
+    return Piece(rf"\begin{{bmatrix}} {body} \end{{bmatrix}}")
+
+
+def added(terms: Sequence[Piece]) -> Piece:
+    """Terms one after another. A term that is itself a sum keeps its brackets."""
+    if len(terms) == 1:
+        return terms[0]
+    first, *rest = [term.latex if term.binding > SUM else fenced(term.latex) for term in terms]
+    return Piece(first + "".join(map(_signed, rest)), SUM)
+
+
+def _signed(latex: str) -> str:
+    return f" - {latex[1:]}" if latex[0] == "-" else f" + {latex}"
+
+
+def _term(piece: Piece) -> str:
+    return piece.latex if piece.binding >= SUM else fenced(piece.latex)
+
+
+def plus(left: Piece, right: Piece) -> Piece:
+    return Piece(_term(left) + _signed(_term(right)), SUM)
+
+
+def minus(left: Piece, right: Piece) -> Piece:
+    return Piece(f"{_term(left)} - {held(right, OPEN)}", SUM)
+
+
+def negative(operand: Piece) -> Piece:
+    binding = OPEN if operand.binding == OPEN else PRODUCT
+    return Piece("-" + held(operand, OPEN), binding, operand.numeric)
+
+
+def times(left: Piece, right: Piece) -> Piece:
+    before, after = left.latex, held(right, OPEN)
+    lettered = not right.numeric and not after.startswith(("(", r"\left(", r"\begin"))
+    if lettered and before in ("1", "-1"):
+        return right if before == "1" else negative(right)
+    if left.binding < PRODUCT or (left.binding == SIGNED and not lettered):
+        before = fenced(before)
+    dotted = (
+        right.numeric
+        or r"\mathrm" in after[:7]
+        or before.startswith(r"\mathrm")
+        or (before[-1] == "1" and _LONE_ONE.search(before))
+    )
+    joint = r" \cdot " if dotted else "" if before[-1] in "0123456789)" else " "
+    return Piece(before + joint + after, OPEN if right.binding == OPEN else PRODUCT, left.numeric)
+
+
+def over(above: Piece, below: Piece) -> Piece:
+    if above.latex[0] == "-" and above.binding > SUM and below.latex[0] != "-":
+        return negative(over(above._replace(latex=above.latex[1:]), below))
+    latex = rf"\frac{{{above.latex}}}{{{below.latex}}}"
+    return Piece(latex, FRACTION, above.numeric or bool(_NUMBER.match(latex)))
+
+
+def power(base: Piece, exponent: Piece) -> Piece:
+    return Piece(f"{held(base, ATOM)}^{{{exponent.latex}}}", POWER, base.numeric)
+
+
+def subscript(base: Piece, below: str) -> Piece:
+    plain = base.binding == ATOM and "_" not in base.latex
+    return Piece(f"{base.latex if plain else fenced(base.latex)}_{{{below}}}")
+
+
+def sigma(term: Piece, condition: str = "") -> Piece:
+    limit = f"_{{{condition}}}" if condition else ""
+    return Piece(rf"\sum{limit} {held(term, OPEN)}", OPEN)
+
+
+def _relation(sign: str, left: Piece, right: Piece) -> Piece:
+    return Piece(f"{_term(left)} {sign} {_term(right)}", RELATION)
+
+
+def _logic(sign: str, *truths: Piece) -> Piece:
+    parts = [fenced(truth.latex) if truth.binding == LOGIC else truth.latex for truth in truths]
+    return Piece(f" {sign} ".join(parts), LOGIC)
+
+
+def _function(name: str, *operands: Piece) -> Piece:
+    if (
+        len(operands) == 1
+        and operands[0].latex.startswith(r"\begin")
+        and operands[0].binding == ATOM
+    ):
+        return Piece(f"{name} {operands[0].latex}", OPEN)
+    return Piece(name + fenced(commas(operands)), POWER)
+
+
+def _ln(operand: Piece) -> Piece:
+    if operand.binding == ATOM and operand.latex.replace(".", "").isalnum():
+        return Piece(rf"\ln {operand.latex}", OPEN)
+    return _function(r"\ln", operand)
+
+
+def _inverse(rows: Piece) -> Piece:
+    return power(rows, Piece("-1"))
+
+
+def _columns(*columns: Piece) -> Piece:
+    return matrix([[Piece(r"\mathbf{1}") if part.latex == "1" else part for part in columns]])
+
+
+def _diff(value: Piece, unknown: Piece) -> Piece:
+    below = rf"{{\partial {unknown.latex}}}"
+    if value.binding == ATOM and not value.numeric:
+        return Piece(rf"\frac{{\partial {value.latex}}}{below}", FRACTION)
+    return Piece(rf"\frac{{\partial}}{below}{fenced(value.latex)}", OPEN)
+
+
+def _at(value: Piece, unknown: Piece, number: Piece) -> Piece:
+    return Piece(f"{fenced(value.latex, '[', ']')}_{{{unknown.latex} = {number.latex}}}", POWER)
+
+
+def _cases(test: Piece, then: Piece, otherwise: Piece) -> Piece:
+    # No "if" or "otherwise", so that the line suits every language.
+    rows = rf"{then.latex} & {test.latex} \\ {otherwise.latex} & \neg {held(test, ATOM)}"
+    return Piece(rf"\begin{{cases}} {rows} \end{{cases}}", LOGIC)
+
+
+_RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
+_NAMED = ("all", "any", "argmin", "argmax", "denominator", "rank", "diag")
+
+LAYOUTS: Mapping[str, Callable[..., Piece]] = {
+    "+": plus,
+    "-": minus,
+    "*": times,
+    "/": over,
+    "^": power,
+    "@": times,
+    "negative": negative,
+    **{name: partial(_relation, sign) for name, sign in _RELATIONS.items()},
+    "and": partial(_logic, r"\land"),
+    "or": partial(_logic, r"\lor"),
+    "not": lambda truth: Piece(rf"\neg {held(truth, ATOM)}", RELATION),
+    "if": _cases,
+    "list": vector,
+    "abs": lambda operand: Piece(rf"\left|{operand.latex}\right|", ATOM, operand.numeric),
+    "sqrt": lambda operand: Piece(rf"\sqrt{{{operand.latex}}}", POWER),
+    "ln": _ln,
+    "pi": lambda: Piece(r"\pi"),
+    **{name: partial(_function, f"\\{name}") for name in ("exp", "min", "max", "det")},
+    **{name: partial(_function, rf"\operatorname{{{name}}}") for name in _NAMED},
+    "transpose": lambda rows: power(rows, Piece(r"\top")),
+    "inverse": _inverse,
+    "solve": lambda rows, right: times(_inverse(rows), right),
+    "columns": _columns,
+    "column": lambda rows, which: subscript(rows, f":, {which.latex}"),
+    "diff": _diff,
+    "at": _at,
+}
+"""All but `sum`, `mean`, `count` and `select`, whose symbols and numbers take different forms."""

@@ -1,0 +1,190 @@
+"""A line of working: a formula in symbols, then with its numbers put in, then its value."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from stepmark.notation import layout
+from stepmark.notation.decimals import decimal_text
+from stepmark.notation.formula import formula
+from stepmark.notation.functions import SYMBOLIC, simplest
+from stepmark.notation.latex import (
+    Symbols,
+    constant_piece,
+    decimal_latex,
+    formula_latex,
+    is_measured,
+    places,
+    totalled,
+    value_piece,
+)
+from stepmark.notation.layout import DOTS, LAYOUTS, Piece
+from stepmark.notation.symbols import is_entry
+from stepmark.notation.tree import Call, Constant, Name, Node
+from stepmark.notation.values import EXPRESSIONS, Rational, Value, Values, each, entries, shape
+
+LONGEST_SUM = 8
+"""A longer sum prints its first terms, dots, and its last."""
+
+_ENTRYWISE = frozenset(
+    ("+", "-", "*", "/", "^", "negative", "abs", "sqrt", "ln", "exp", "not")
+) | frozenset(("==", "!=", "<", "<=", ">", ">="))
+_LOOKED_UP = frozenset(("count", "select", "column", "columns"))
+_OF_A_LIST = frozenset(("min", "max", "argmin", "argmax", "all", "any", "diag"))
+
+_Part: TypeAlias = tuple[str, Value, tuple[Any, ...]]
+"""A node once worked: its operation, its value, and its operands. A name has no operation, and
+a constant's one operand is how it was written."""
+
+
+@dataclass(frozen=True, slots=True)
+class Working:
+    """The stages of a line, as LaTeX. A stage that would repeat its neighbour is empty."""
+
+    formula: str
+    numbers: str
+    value: str
+    decimal: str
+    r"""With its sign, `= 1.5` or `\approx 3.667`. Empty for whole numbers."""
+
+    def line(self, symbol: str) -> str:
+        """The whole line, as the working of `symbol`."""
+        stages = dict.fromkeys(filter(None, (symbol, self.formula, self.numbers, self.value)))
+        return f"{' = '.join(stages)} {self.decimal}".rstrip()
+
+
+def worked(text: str, symbols: Symbols, values: Values, figures: int = 4) -> Working:
+    """The working of the formula `text`. Raises `Undefined` where it has no value."""
+    symbolic, of_entries, work = _prepared(text, *map(symbols.get, formula(text).names))
+    whole = work(values)
+    value = whole[1] if type(whole[1]) is Rational else each(simplest, whole[1])
+    exact = value_piece(value).latex
+    # A line for each point is a column of a table.
+    tabled = of_entries and type(value) is tuple
+    numbers = "" if tabled else _numbers(whole, upright="@" in text).latex
+    return Working(
+        "" if symbolic in (numbers, exact) else symbolic,
+        "" if numbers == exact else numbers,
+        exact,
+        _decimal(value, figures),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _decimal(value: Value, figures: int) -> str:
+    numbers = entries(value)
+    if any(isinstance(number, (bool, str, *EXPRESSIONS)) for number in numbers):
+        return ""
+    rational = all(type(number) is Rational for number in numbers)
+    if rational and (all(number.denominator == 1 for number in numbers) or is_measured(value)):
+        return ""
+    equal = rational and all(Rational(decimal_text(part, figures)) == part for part in numbers)
+    return ("= " if equal else r"\approx ") + decimal_latex(value, figures)
+
+
+@lru_cache(maxsize=4096)
+def _prepared(text: str, *symbols: str | None) -> tuple[str, bool, Callable[[Values], _Part]]:
+    parsed = formula(text)
+    known = {name: latex for name, latex in zip(parsed.names, symbols, strict=True) if latex}
+    symbolic = formula_latex(text, known)
+    listed = isinstance(parsed.tree, Call) and parsed.tree.operation == "list"
+    return symbolic, is_entry(symbolic) and not listed, _worker(parsed.tree)
+
+
+def _worker(node: Node) -> Callable[[Values], _Part]:
+    """Like the evaluator, but it keeps the value of every part on the way."""
+    match node:
+        case Constant(value):
+            constant = ("constant", value, (constant_piece(node),))
+            return lambda values: constant
+        case Name(name):
+            return lambda values: ("", values[name], ())
+        case Call("if", operands):
+            test, then, otherwise = map(_worker, operands)
+            return lambda values: then(values) if test(values)[1] else otherwise(values)
+    name, operation = node.operation, SYMBOLIC[node.operation]
+    workers = [_worker(operand) for operand in node.operands]
+
+    def work(values: Values) -> _Part:
+        parts = tuple([worker(values) for worker in workers])
+        return name, operation(*[part[1] for part in parts]), parts
+
+    return work
+
+
+def _numbers(part: _Part, upright: bool = False) -> Piece:
+    """A part with its numbers put in. Beside a matrix, a vector stands `upright` as a column."""
+    operation, value, operands = part
+    if operation == "constant":
+        written: Piece = operands[0]
+        return written
+    if not operation or operation in _LOOKED_UP:
+        return value_piece(_column(value) if upright else value)
+    if operation in _ENTRYWISE:
+        if type(value) is tuple and not _is_linear(part):
+            return _listed(part, upright)
+        return LAYOUTS[operation](*[_numbers(operand, upright) for operand in operands])
+    match operation, operands:
+        case "sum" | "mean", [terms]:
+            return _total(operation, terms)
+        case _, [items] if operation in _OF_A_LIST and len(shape(items[1])) == 1:
+            return LAYOUTS[operation](*_entries(items))
+        case "list", _:
+            return _listed(part, upright)
+        case "transpose", [only] if len(shape(value)) < 2:
+            return _numbers(only, upright)
+        case "@", [left, right] if type(value) is not tuple:
+            return _total("sum", ("*", SYMBOLIC["*"](left[1], right[1]), (left, right)))
+        case "@", [left, right] if len(shape(left[1])) == 1:
+            return layout.times(value_piece((left[1],)), _numbers(right))
+    return LAYOUTS[operation](*[_numbers(operand, upright=True) for operand in operands])
+
+
+def _is_linear(part: _Part) -> bool:
+    """Whether an entrywise operation on lists is also ordinary vector algebra."""
+    operation, _, operands = part
+    shapes = [shape(operand[1]) for operand in operands]
+    if operation in ("+", "-", "negative"):
+        return shapes[0] == shapes[-1]
+    return (operation == "*" and not all(shapes)) or (operation == "/" and not shapes[1])
+
+
+def _column(value: Value) -> Value:
+    return tuple((entry,) for entry in value) if len(shape(value)) == 1 else value
+
+
+def _total(operation: str, terms: _Part) -> Piece:
+    count = len(terms[1])
+    if type(terms[1][0]) is tuple:
+        terms = ("", tuple(entries(terms[1])), ())
+    return totalled(operation, _entries(terms), count)
+
+
+def _entries(part: _Part) -> list[Piece]:
+    return _entrywise(part, places(len(part[1]), LONGEST_SUM))
+
+
+def _entrywise(part: _Part, kept: Sequence[int | None]) -> list[Piece]:
+    """The entries of a list at the places `kept`, each with its own numbers put in."""
+    operation, value, operands = part
+    if type(value) is not tuple:
+        return [_numbers(part)] * len(kept)
+    if operation in _ENTRYWISE:
+        pieces = map(LAYOUTS[operation], *[_entrywise(operand, kept) for operand in operands])
+        return [DOTS if at is None else piece for at, piece in zip(kept, pieces, strict=True)]
+    if operation == "list":
+        return [DOTS if at is None else _numbers(operands[at]) for at in kept]
+    measured = is_measured(value)
+    return [DOTS if at is None else value_piece(value[at], measured) for at in kept]
+
+
+def _listed(part: _Part, upright: bool) -> Piece:
+    """A vector or a matrix, entry by entry."""
+    operation, value, operands = part
+    if len(shape(value)) < 2:
+        pieces = _entries(part)
+        return layout.matrix([[piece] for piece in pieces]) if upright else layout.vector(*pieces)
+    if operation == "list":
+        return layout.matrix([_entries(row) for row in operands])
+    return value_piece(value)
