@@ -14,14 +14,13 @@ LOGIC, RELATION, SUM, OPEN, PRODUCT, SIGNED, FRACTION, POWER, ATOM = range(9)
 
 _TALL = re.compile(r"\\frac|\\sum|\\begin|\\left")
 _LONE_ONE = re.compile(r"(?<![\w.])1$")
-_NUMBER = re.compile(r"(?:\\frac\{|\\left|[-(])*\d")
 
 
 class Piece(NamedTuple):
     latex: str
     binding: int = ATOM
     numeric: bool = False
-    """It opens with a number, which would run into a factor written straight before it."""
+    """It opens with a number or a fraction, which would run into a factor just before it."""
 
 
 DOTS = Piece(r"\cdots")
@@ -104,8 +103,7 @@ def times(left: Piece, right: Piece) -> Piece:
 def over(above: Piece, below: Piece) -> Piece:
     if above.latex[0] == "-" and above.binding > SUM and below.latex[0] != "-":
         return negative(over(above._replace(latex=above.latex[1:]), below))
-    latex = rf"\frac{{{above.latex}}}{{{below.latex}}}"
-    return Piece(latex, FRACTION, above.numeric or bool(_NUMBER.match(latex)))
+    return Piece(rf"\frac{{{above.latex}}}{{{below.latex}}}", FRACTION, True)
 
 
 def power(base: Piece, exponent: Piece) -> Piece:

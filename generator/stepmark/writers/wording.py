@@ -46,7 +46,7 @@ class Wording:
             holes = self._holes | {"k": step.k} if step and step.k else self._holes
             # Shared, so that Jinja does not copy every value for each sentence.
             return "".join(template.root_render_func(template.new_context(holes, shared=True)))
-        except (TemplateError, FormulaError, Undefined, TypeError) as error:
+        except (TemplateError, FormulaError, Undefined, TypeError, ArithmeticError) as error:
             raise AuthorError(
                 f"exercise '{self.question.exercise}': cannot fill \"{text}\": {error}"
             ) from None
