@@ -46,9 +46,18 @@ EVERY_OPERATION = [
 @pytest.mark.parametrize(
     ("text", "stages"),
     [
-        ("mean(y)", (r"\frac{1}{N} \sum y_i", r"\frac{2 + 4 + 5}{3}", r"\frac{11}{3}", r"\approx 3.667")),
-        ("sum((x - m)^2)", (r"\sum (x_i - \bar x)^{2}", "(1 - 2)^{2} + (2 - 2)^{2} + (3 - 2)^{2}", "2", "")),
-        ("w * m + b", (r"w \bar x + b", r"(-2) \cdot 2 - \frac{15}{4}", r"-\frac{31}{4}", "= -7.75")),
+        (
+            "mean(y)",
+            (r"\frac{1}{N} \sum y_i", r"\frac{2 + 4 + 5}{3}", r"\frac{11}{3}", r"\approx 3.667"),
+        ),
+        (
+            "sum((x - m)^2)",
+            (r"\sum (x_i - \bar x)^{2}", "(1 - 2)^{2} + (2 - 2)^{2} + (3 - 2)^{2}", "2", ""),
+        ),
+        (
+            "w * m + b",
+            (r"w \bar x + b", r"(-2) \cdot 2 - \frac{15}{4}", r"-\frac{31}{4}", "= -7.75"),
+        ),
         ("m - w", (r"\bar x - w", "2 - (-2)", "4", "")),
         ("count(x)", ("N", "", "3", "")),
         ("3 / m", (r"\frac{3}{\bar x}", "", r"\frac{3}{2}", "= 1.5")),
@@ -59,7 +68,7 @@ EVERY_OPERATION = [
         ("v * v", ("v v", r"(1 \cdot 1, (-2) \cdot (-2))", "(1, 4)", "")),
         ("sqrt(m)", (r"\sqrt{\bar x}", "", r"\sqrt{2}", r"\approx 1.414")),
     ],
-)  # fmt: skip
+)
 def test_stages(text, stages):
     assert worked(text, SYMBOLS, VALUES) == Working(*stages)
 

@@ -1,0 +1,36 @@
+"""`stepmark fit`"""
+
+import csv
+import json
+from typing import Any
+
+import click
+
+
+@click.command()
+@click.argument("data")
+@click.option("--target", required=True, metavar="COLUMN", help="The column to predict.")
+@click.option(
+    "--columns",
+    multiple=True,
+    metavar="A,B,…",
+    help="The columns to predict it from.  [default: all the others]",
+)
+@click.option("--degree", default=1, metavar="D", help="Fit a polynomial in the one predictor.")
+@click.option("--no-intercept", is_flag=True, help="Fit through the origin.")
+@click.option(
+    "--decimal",
+    type=click.Choice(["point", "comma"]),
+    help="The decimal mark, where the table does not show it.",
+)
+@click.option("--plot", metavar="FILE", help="Draw the fit in a .png, .svg or .pdf file.")
+@click.option("--json", "as_json", is_flag=True, help="Print exact values as JSON.")
+def command(columns: tuple[str, ...], no_intercept: bool, as_json: bool, **options: Any) -> None:
+    """Fit a real table (CSV or xlsx) exactly, and by gradient descent."""
+    from stepmark.jobs.fit import fit
+    from stepmark.writers.fit_report import fit_json, fit_text
+
+    lists = csv.reader((" ".join(names.split()) for names in columns), skipinitialspace=True)
+    names = [name for row in lists for name in row if name]
+    found = fit(columns=names, intercept=not no_intercept, **options)
+    click.echo(json.dumps(fit_json(*found), indent=2) if as_json else fit_text(*found))

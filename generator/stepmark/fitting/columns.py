@@ -1,0 +1,186 @@
+"""A table's columns as exact numbers. Every row is used, or the table is refused."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from stepmark.errors import InputError, unknown
+from stepmark.fitting import cells as spelling
+from stepmark.fitting.cells import MARKS, MAX_DIGITS, Mark
+from stepmark.notation.values import Number, Rational
+from stepmark.tables import Table, folded, header_row, read_tables
+from stepmark.tables.headers import top_rows
+
+Column: TypeAlias = tuple[Number, ...]
+_Cells: TypeAlias = Mapping[str, Sequence[str]]
+
+_ROWS_NAMED = 5
+_SUMMARY = re.compile(r"(grand|sub)?totals?|sum|mean|average|[合总小]计|总和|平均值?|均值")
+
+
+def read_columns(
+    path: str | Path, names: Sequence[str], *, others: bool = False, decimal: Mark | None = None
+) -> dict[str, Column]:
+    """The columns headed `names`, in that order, by their headings as the table spells them.
+
+    With `others`, every other column follows them. `decimal` settles a table in which `1,234`
+    could be read either way.
+    """
+    table, top = _find(read_tables(path), names)
+    header = [" ".join(cell.split()) for cell in table.row(top)]
+    rows = dict(table.below(top))
+    if not rows:
+        raise InputError(f"{table.name}: there are no rows under the headings")
+    places = [_place(table, header, name) for name in names]
+    if others:
+        places += [at for at, name in enumerate(header) if name and at not in places]
+    headings = [header[at] for at in places]
+    for name in headings:
+        if header.count(name) > 1:
+            raise InputError(f"{table.name}: two columns are headed '{name}'; rename one")
+        if headings.count(name) > 1:
+            raise InputError(f"{table.name}: column '{name}' is asked for twice")
+    _check_rows(table, header, rows, others)
+    cells = {header[at]: [row[at] for row in rows.values()] for at in places}
+    return _numbers(table, cells, list(rows), decimal)
+
+
+def _matches(header: Sequence[str], name: str) -> list[int]:
+    # Exact first, since `X` and `x`, or `x` and `x²`, can be two columns.
+    wanted = " ".join(name.split())
+    exact = [at for at, cell in enumerate(header) if wanted and " ".join(cell.split()) == wanted]
+    return exact or [at for at, cell in enumerate(header) if "" != folded(cell) == folded(name)]
+
+
+def _find(tables: Sequence[Table], names: Sequence[str]) -> tuple[Table, int]:
+    """The first worksheet that has all of `names`, and the row that has them."""
+    for table in tables:
+        for top in (header_row(table) or 1, *dict(top_rows(table))):
+            if all(_matches(table.row(top), name) for name in names):
+                return table, top
+    return tables[0], header_row(tables[0]) or 1
+
+
+def _place(table: Table, header: Sequence[str], name: str) -> int:
+    match _matches(header, name):
+        case [at, *rest] if all(header[other] == header[at] for other in rest):
+            return at
+        case [_, *_] as several:
+            choices = " or ".join(f"'{header[at]}'" for at in several)
+            raise InputError(f"{table.name}: '{name}' could be {choices}; spell it exactly")
+    if all(spelling.marks_that_fit([cell]) for cell in header if cell):
+        raise InputError(f"{table.name}: there are no headings; add a row that names each column")
+    raise InputError(f"{table.name}: {unknown('column', name, filter(None, header))}")
+
+
+def _check_rows(
+    table: Table, header: Sequence[str], rows: Mapping[int, Sequence[str]], others: bool
+) -> None:
+    last = max(at for at, name in enumerate(header) if name)
+    # In a text file, a cell past the last heading means that the row's cells have slipped.
+    unheaded = [
+        at
+        for at, name in enumerate(header)
+        if not name and (others or (table.separator and at > last))
+    ]
+    for at in unheaded:
+        for number, row in rows.items():
+            if row[at].strip():
+                raise InputError(
+                    f"{table.place(number)}: column {at + 1} holds '{row[at]}' but has no heading; "
+                    "name the column or delete it, and check that no comma has split a number"
+                )
+    *body, (number, final) = rows.items()
+    for at, label in enumerate(final):
+        # A label that other rows share is a category, such as a house in "average" condition.
+        if _SUMMARY.fullmatch(folded(label)) and all(row[at] != label for _, row in body):
+            raise InputError(f"{table.place(number)}: '{label}' marks a summary; delete that row")
+
+
+def _numbers(
+    table: Table, cells: _Cells, rows: Sequence[int], decimal: Mark | None
+) -> dict[str, Column]:
+    plain = {name for name, column in cells.items() if spelling.is_plain(column)}
+    cells = {
+        name: column if name in plain else list(map(spelling.tidied, column))
+        for name, column in cells.items()
+    }
+    fitting = {name: spelling.marks_that_fit(column) for name, column in cells.items()}
+    if decimal:
+        fitting = {name: marks & {decimal} for name, marks in fitting.items()}
+    unreadable = [name for name, marks in fitting.items() if not marks]
+    if faults := [
+        fault for name in unreadable for fault in _faults(name, cells[name], rows, decimal)
+    ]:
+        raise InputError(f"{table.name}: " + "\n".join(faults))
+
+    # One column's `2,5` shows how to read another's `1,234`.
+    shared = set(MARKS).intersection(*fitting.values())
+    columns = {}
+    for name, column in cells.items():
+        mark = _mark(table, name, column, rows, shared or fitting[name])
+        if name in plain and mark == "point":
+            columns[name] = tuple(map(Rational, column))
+            continue
+        columns[name] = tuple([spelling.number(cell, mark) for cell in column])
+        if long := [row for row, value in zip(rows, columns[name], strict=True) if value is None]:
+            raise InputError(
+                f"{table.name}: column '{name}' is past the limit of {MAX_DIGITS} digits before "
+                f"or after the decimal mark in {_listed(long)}; round it, or change its unit"
+            )
+    return columns
+
+
+def _mark(
+    table: Table, name: str, column: Sequence[str], rows: Sequence[int], marks: set[Mark]
+) -> Mark:
+    if len(marks) == 1:
+        return next(iter(marks))
+    # Semicolons part the cells where a decimal is a comma, and there `1.234` may be thousands.
+    doubtful = re.compile("[,.]" if table.separator == ";" else ",")
+    for row, cell in zip(rows, column, strict=True):
+        if doubtful.search(cell):
+            raise InputError(
+                f"{table.place(row)}: '{cell}' in column '{name}' could be thousands or a decimal; "
+                "save the table as xlsx or without thousands separators, or give `stepmark fit` "
+                "--decimal point or --decimal comma"
+            )
+    return "point"
+
+
+def _faults(
+    name: str, column: Sequence[str], rows: Sequence[int], decimal: Mark | None
+) -> list[str]:
+    """Why a column cannot be read: it is text, or some of its cells are empty or not numbers."""
+    filled = {
+        row: cell for row, cell in zip(rows, column, strict=True) if not spelling.is_missing(cell)
+    }
+    wrong = min(
+        (
+            [row for row, cell in filled.items() if not spelling.is_number(cell, mark)]
+            for mark in ([decimal] if decimal else MARKS)
+        ),
+        key=len,
+    )
+    faults = []
+    if wrong:
+        example = f"'{filled[wrong[0]][:40]}'"
+        if spelling.marks_that_fit([filled[wrong[0]]]):
+            fault = f"has another decimal mark in {_listed(wrong)} ({example}); use just one"
+        elif len(wrong) == len(filled):
+            return [f"column '{name}' holds text ({example}); leave it out, or code it as numbers"]
+        else:
+            fault = f"is not a number in {_listed(wrong)} ({example}); correct that"
+        faults.append(f"column '{name}' {fault}")
+    if empty := [row for row in rows if row not in filled]:
+        faults.append(
+            f"column '{name}' has no value in {_listed(empty)}; fill that in, delete "
+            f"{'the row' if len(empty) == 1 else 'those rows'}, or leave the column out"
+        )
+    return faults
+
+
+def _listed(rows: Sequence[int]) -> str:
+    more = f" and {len(rows) - _ROWS_NAMED:,} more" * (len(rows) > _ROWS_NAMED)
+    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:_ROWS_NAMED]))}{more}"

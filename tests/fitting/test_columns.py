@@ -1,0 +1,87 @@
+from fractions import Fraction
+
+import pytest
+import xlsxwriter
+
+from stepmark.errors import InputError
+from stepmark.fitting.columns import read_columns
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, names=("x", "y"), **options):
+        (tmp_path / "data.csv").write_text(text, encoding="utf-8")
+        return read_columns(tmp_path / "data.csv", names, **options)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("text", "x"),
+    [
+        ("x,y\n0.1,1\n-12.35,2", "1/10 -247/20"),
+        ("x,y\n.5,1\n760.,2\n+007,3", "1/2 760 7"),
+        ("x,y\n007,1\n-0.50,2", "7 -1/2"),
+        ("x,y\n1.5E-3,1\n2e2,2", "3/2000 200"),
+        ("x,y\n −２．５ ,1\n3,2", "-5/2 3"),
+        ("x;y\n2,5;1\n1.234,5;2", "5/2 2469/2"),
+        ("x;y\n1.234;2,5\n5;2", "1234 5"),
+        ("x;y\n1.234;2.5\n5;2", "617/500 5"),
+        ('x,y\n"1,234",2.5\n"1,234,567",2', "1234 1234567"),
+        ('x,y\n"0,125",1\n"1,234",2', "1/8 617/500"),
+        ("x,y\n1\u202f234,1\n1'234.5,2", "1234 2469/2"),
+        ('x,y\n"$1,234.50",1\n-$5,2', "2469/2 -5"),
+        ("x,y\n12.5%,1\n50 %,2", "1/8 1/2"),
+        ("Prices\n\n X ,Y,\n1,2,\n,,\n3,4,", "1 3"),
+        ("X,x,y\n1,2,3", "2"),
+        ("state,x,y\naverage,1,2\naverage,3,4", "1 3"),
+    ],
+)
+def test_numbers_as_people_write_them(read, text, x):
+    assert next(iter(read(text).values())) == tuple(map(Fraction, x.split()))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,y\n1,2\n,3\nNA,4", "column 'x' has no value in rows 3, 4"),
+        ("x,y\nred,2\nblue,3", r"column 'x' holds text \('red'\)"),
+        ("x,y\n1,2\n3,4 kg\n,5", r"(?s)'x' has no value in row 4.*'y' is not a number in row 3"),
+        ("x,y\n1,2\n2²,3", "not a number in row 3"),
+        ("x,y\n1,2\n1/2,3\ninf,4\n1_0,5", "not a number in rows 3, 4, 5"),
+        ("x;y\n1.5;2\n2,5;3\n3.5;4", "another decimal mark in row 3"),
+        ('x,y\n"1,234",2\n5,3', "row 2: '1,234' in column 'x' could be thousands or a decimal"),
+        ("x;y\n5;3\n1.234;2", "row 3: '1.234' in column 'x' could be"),
+        ("x,y\n1,2\n1,234,3\n4,5", "row 3: column 3 holds '3' but has no heading"),
+        ("x,y\n1e999999999,2", "limit of 40 digits"),
+        (f"x,y\n{'9' * 5000},2", "limit of 40 digits"),
+        ("x,y,x\n1,2,3", "two columns are headed 'x'"),
+        ("xs,y\n1,2", "unknown column 'x'; did you mean 'xs'"),
+        ("1,2\n3,4", "no headings"),
+        ("x,y\n", "no rows"),
+        ("name,x,y\na,1,2\nb,3,4\nTotal,4,6", "row 4: 'Total' marks a summary"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_refusals_name_the_cause(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+@pytest.mark.parametrize(("decimal", "value"), [("point", 1234), ("comma", Fraction("1.234"))])
+def test_the_decimal_mark_can_be_given(read, decimal, value):
+    assert read('x,y\n"1,234",2', decimal=decimal)["x"] == (value,)
+
+
+def test_other_columns_are_read_only_when_asked_for(read):
+    assert list(read("note,x,y\nhello,1,2", ["y", "x"])) == ["y", "x"]
+    assert list(read("a,y,b\n1,2,3", ["y"], others=True)) == ["y", "a", "b"]
+
+
+def test_a_workbook_gives_the_digits_that_were_typed(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "data.xlsx") as book:
+        book.add_worksheet("Notes").write(0, 0, "A sample")
+        sheet = book.add_worksheet("Data")
+        sheet.write_column(0, 0, ["面积", 12.35, 0.1 + 0.2, "7"])
+    columns = read_columns(tmp_path / "data.xlsx", ["面积"])
+    assert columns == {"面积": (Fraction("12.35"), Fraction("0.3"), 7)}
