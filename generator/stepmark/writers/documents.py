@@ -1,0 +1,241 @@
+"""What a sheet says, in no particular format. Nothing here holds an answer.
+
+Text is Markdown with `$…$` maths, and a symbol is LaTeX, unless a field says that it is plain.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from string import ascii_uppercase
+
+from stepmark.course.key import Cover, Key, Question, Sheet, Variant, label
+from stepmark.exercises.exercise import BLANKS
+from stepmark.exercises.steps import Step
+from stepmark.notation.decimals import decimal_text
+from stepmark.notation.functions import SYMBOLIC
+from stepmark.notation.latex import value_latex
+from stepmark.notation.symbols import spelt
+from stepmark.notation.text import Stored, restored
+from stepmark.notation.values import Kind, Rational, Values, kind_of
+from stepmark.notation.working import worked
+from stepmark.phrases import Language, phrases
+from stepmark.writers.wording import Wording
+
+_MATHS = re.compile(r"\$.*?\$")
+
+Line = tuple[str, ...]
+"""A line of working as LaTeX, in the parts between which it may break: `w`, `= 3/2`, `= 1.5`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    answer: str
+    """What a student hands in for it: a letter, `true` or `false`."""
+    letter: str
+    """Empty for true and false."""
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class BlankView:
+    id: str
+    label: str
+    part: str
+    """The heading of the part that starts here, if one does."""
+    ask: str
+    symbol: str
+    kind: Kind
+    options: tuple[Option, ...]
+    note: str
+    """How to write this kind of answer."""
+    hint: str
+    marks: str
+    needs_working: bool
+
+    @property
+    def long_options(self) -> bool:
+        """Whether the options are sentences, which want a line each."""
+        return any(len(_MATHS.sub("", option.text).encode()) > 24 for option in self.options)
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionView:
+    number: int
+    language: Language
+    title: str
+    marks: str
+    statement: str
+    axes: str
+    """Plain: what x and y stand for."""
+    convention: str
+    lines: tuple[Line, ...]
+    """In "find the error", the working to be checked."""
+    blanks: tuple[BlankView, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """Whose document this is. All of it is plain."""
+
+    title: str
+    student: str
+    name: str
+    code: str
+    version: str
+    language: Language
+    paper: str
+
+
+@dataclass(frozen=True, slots=True)
+class SheetView:
+    assignment: str
+    header: Header
+    cover: Cover | None
+    marks: str
+    rule: str
+    """Plain: how to round. Empty where every answer is a choice."""
+    questions: tuple[QuestionView, ...]
+
+
+def header(key: Key, sheet: Sheet) -> Header:
+    language = key.language_of(sheet)
+    return Header(
+        key.title, sheet.student, sheet.name, sheet.code, sheet.version, language, key.paper
+    )
+
+
+def sheet_view(key: Key, sheet: Sheet) -> SheetView:
+    language = key.language_of(sheet)
+    set_here = [(key.question[variant.id], variant) for variant in sheet.questions]
+    questions = tuple(
+        question_view(question, variant, language, number)
+        for number, (question, variant) in enumerate(set_here, 1)
+    )
+    typed = any(not blank.options for question in questions for blank in question.blanks)
+    return SheetView(
+        assignment=key.id,
+        header=header(key, sheet),
+        cover=key.cover,
+        marks=marks_text(_total(*(question.marks(variant) for question, variant in set_here))),
+        rule=phrases("sheet", language)["rule"].format(figures=key.policy.figures) if typed else "",
+        questions=questions,
+    )
+
+
+def question_view(
+    question: Question, variant: Variant, language: Language, number: int = 1
+) -> QuestionView:
+    """One question, as a sheet prints it in the place `number`."""
+    prose, wording = question.words(language), Wording.for_sheet(question, variant, language)
+    return QuestionView(
+        number=number,
+        language=language,
+        title=wording.fill(prose.title),
+        marks=marks_text(_total(question.marks(variant))),
+        statement=wording.fill(prose.statement),
+        axes=phrases("sheet", language)["axes"].format(*question.axes) if question.axes else "",
+        convention=wording.fill(prose.convention),
+        lines=_planted_lines(question, variant) if question.lines else (),
+        blanks=tuple(_blanks(variant, wording, number)),
+    )
+
+
+def options(step: Step, variant: Variant, wording: Wording) -> tuple[Option, ...]:
+    """What a blank offers, in the printed order. A blank that is typed offers nothing."""
+    if step.name in variant.options:
+        return tuple(
+            Option(letter, letter, option_text(behind, step, wording))
+            for letter, behind in zip(ascii_uppercase, variant.options[step.name], strict=False)
+        )
+    if variant.answers.get(step.name) in ("true", "false"):
+        say = phrases("sheet", wording.language)
+        return Option("true", "", say["true"]), Option("false", "", say["false"])
+    return ()
+
+
+def option_text(behind: Stored, step: Step, wording: Wording) -> str:
+    value = restored(behind, wording.question.unknowns, SYMBOLIC)
+    if isinstance(value, bool):
+        return str(phrases("sheet", wording.language)[str(behind)])
+    if isinstance(value, str):
+        return wording.fill(
+            wording.question.words(wording.language).options.get(value, value), step
+        )
+    return rf"$\displaystyle {value_latex(value)}$"
+
+
+def symbols(question: Question) -> dict[str, str]:
+    return question.symbols | {step.name: step.symbol for step in question.steps}
+
+
+def line(*stages: str, decimal: str = "") -> Line:
+    """The stages that are not empty or repeated, each equal to the one before."""
+    first, *rest = dict.fromkeys(filter(None, stages))
+    return (first, *[f"= {stage}" for stage in rest], *filter(None, [decimal]))
+
+
+def marks_text(marks: Fraction) -> str:
+    return str(marks) if marks.denominator == 1 else decimal_text(Rational(marks), 3)
+
+
+def _total(*marks: Mapping[str, Fraction]) -> Fraction:
+    return sum((mark for question in marks for mark in question.values()), Fraction())
+
+
+def _blanks(variant: Variant, wording: Wording, number: int) -> Iterator[BlankView]:
+    question = wording.question
+    prose = question.words(wording.language)
+    parts = {} if BLANKS in variant.givens or question.lines else _parts(variant, wording)
+    for place, (name, marks) in enumerate(question.marks(variant).items()):
+        step = question.step[name]
+        words, offered = prose.of(step), options(step, variant, wording)
+        kind = kind_of(restored(variant.answers[name], question.unknowns))
+        yield BlankView(
+            id=f"{question.id}.{name}",
+            label=label(number, place),
+            part=parts.get(name, ""),
+            ask=wording.fill(words.ask, step),
+            symbol=step.symbol,
+            kind=Kind.CHOICE if offered else kind,
+            options=offered,
+            note="" if offered else _note(kind, step, wording),
+            hint=wording.fill(words.hint, step) if question.hints else "",
+            marks=marks_text(marks),
+            needs_working=kind is not Kind.CHOICE,
+        )
+
+
+def _parts(variant: Variant, wording: Wording) -> dict[str, str]:
+    """The headings by blank. One on a step that is not asked passes to the next that is."""
+    prose = wording.question.words(wording.language)
+    parts, heading = {}, ""
+    for step in wording.question.steps:
+        heading = wording.fill(prose.of(step).part, step) or heading
+        if heading and step.name in variant.answers:
+            parts[step.name], heading = heading, ""
+    return parts
+
+
+def _note(kind: Kind, step: Step, wording: Wording) -> str:
+    if kind is Kind.NUMBER:
+        return ""
+    say, unknowns = phrases("sheet", wording.language)["notes"], wording.question.unknowns
+    note: str = say[kind].format(
+        unknowns=say["and"].join(f"${spelt(name)}$" for name in unknowns),
+        example=next(iter(unknowns), ""),
+    )
+    return say["between"].join((note, say["expanded"])) if step.expanded else note
+
+
+def _planted_lines(question: Question, variant: Variant) -> tuple[Line, ...]:
+    values, names = question.values(variant, variant.planted), symbols(question)
+    steps = (question.step[name] for name in question.lines)
+    return tuple(_planted_line(step, variant.planted or "", names, values) for step in steps)
+
+
+def _planted_line(step: Step, planted: str, names: Mapping[str, str], values: Values) -> Line:
+    working = worked(step.mistakes.get(planted, step.formula), names, values)
+    # A step that words its own working shows none here, or its numbers would stand out.
+    numbers = working.numbers if step.shown is None else ""
+    return line(step.symbol, numbers, working.value)

@@ -1,0 +1,96 @@
+"""Jinja for HTML and for Typst. In both, a value is text unless a filter has made it markup.
+
+| filter    | takes                                   |
+|-----------|-----------------------------------------|
+| `prose`   | Markdown paragraphs                     |
+| `inline`  | a Markdown phrase                       |
+| `maths`   | LaTeX                                   |
+| `working` | the LaTeX parts of a line that may wrap |
+
+In Typst each value is one expression: write `#{{ name }}` in markup and `f({{ name }})` in code.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError
+from markupsafe import Markup
+
+from stepmark.errors import AuthorError
+from stepmark.phrases import TEMPLATES, phrases
+from stepmark.writers import markup, maths
+
+_UNSAFE_IN_STRING = re.compile(r'[\\"\x00-\x1f]')
+
+
+def render(template: str, templates: Path | None = None, /, **context: Any) -> str:
+    """Fill a `.typ`, `.html` or `.svg` template. A file in `templates` overrides ours by name."""
+    environment = typst_environment if template.endswith(".typ") else html_environment
+    try:
+        return environment(templates).get_template(template).render(context)
+    except TemplateError as error:
+        if templates is None:
+            raise
+        line = f", line {error.lineno}" if hasattr(error, "lineno") else ""
+        place = getattr(error, "filename", None) or templates / template
+        raise AuthorError(f"{place}{line}: {error.message}") from error
+
+
+@cache
+def html_environment(templates: Path | None = None) -> Environment:
+    return _environment(
+        "html",
+        templates,
+        prose=lambda text: Markup(markup.convert(text, markup.HTML)),
+        inline=lambda text: Markup(markup.convert(text, markup.HTML, inline=True)),
+        maths=lambda latex: Markup(maths.mathml(latex)),
+        working=lambda parts: Markup(maths.mathml_line(parts)),
+    )
+
+
+@cache
+def typst_environment(templates: Path | None = None) -> Environment:
+    environment = _environment(
+        "typst",
+        templates,
+        prose=lambda text: Markup(f"[{markup.convert(text, markup.TYPST)}]"),
+        inline=lambda text: Markup(f"[{markup.convert(text, markup.TYPST, inline=True)}]"),
+        maths=lambda latex: Markup(f"[{maths.typst_maths(latex)}]"),
+        working=lambda parts: Markup(f"[{maths.typst_line(parts)}]"),
+    )
+    environment.finalize = _typst_value
+    environment.globals["svg"] = partial(_svg, templates)
+    return environment
+
+
+def _environment(format: str, templates: Path | None, **filters: Callable[..., str]) -> Environment:
+    theirs = [templates, templates / format] if templates else []
+    environment = Environment(
+        loader=FileSystemLoader([*theirs, TEMPLATES / format], encoding="utf-8-sig"),
+        undefined=StrictUndefined,
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=templates is not None,
+    )
+    environment.filters.update(filters)
+    environment.globals["phrases"] = phrases
+    return environment
+
+
+def _svg(templates: Path | None, macro: str, *arguments: Any) -> str:
+    """What a macro of `figure.svg` draws, as text for Typst's `image`."""
+    drawn = getattr(html_environment(templates).get_template("figure.svg").module, macro)
+    return "".join([drawn(*arguments)])
+
+
+def _typst_value(value: object) -> Markup:
+    if isinstance(value, Markup):
+        return value
+    if value is None or isinstance(value, bool | int | float):
+        return Markup(str(value).lower())
+    escaped = _UNSAFE_IN_STRING.sub(lambda found: f"\\u{{{ord(found[0]):x}}}", str(value))
+    return Markup(f'"{escaped}"')

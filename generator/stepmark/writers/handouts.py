@@ -1,0 +1,84 @@
+"""A class's sheets, worked solutions and marking key, as files."""
+
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from stepmark.course.key import Key, Sheet
+from stepmark.folder import file_stem
+from stepmark.progress import Progress, silently
+from stepmark.writers.documents import sheet_view
+from stepmark.writers.environment import render
+from stepmark.writers.marking_key import key_entries
+from stepmark.writers.pdf import joined, pdfs
+from stepmark.writers.solutions import solution_view
+
+FORMATS = ("pdf", "html")
+SHEETS_IN_VOLUME = 1000
+"""`print-all.pdf` holds this many sheets; the rest go in `print-all.2.pdf` and so on."""
+
+# Typst holds a whole document in memory, so a long key is set in runs that are then joined.
+_KEY_ENTRIES_IN_RUN = 100
+
+T = TypeVar("T")
+
+
+def write_handouts(
+    key: Key,
+    sheets: Sequence[Sheet],
+    handouts: Path,
+    answer_keys: Path,
+    formats: Collection[str],
+    progress: Progress = silently,
+    templates: Path | None = None,
+) -> None:
+    """Write what students get into `handouts`, and all that holds answers into `answer_keys`."""
+    folders = {"sheet": handouts, "solution": answer_keys / "solutions"}
+    for folder in folders.values():
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def typst_sources() -> Iterator[tuple[Path, str]]:
+        """Writes the web pages on its way, so that each view is built once."""
+        for sheet in progress(sheets, len(sheets), "Writing sheets"):
+            views = {"sheet": sheet_view(key, sheet), "solution": solution_view(key, sheet)}
+            stem = file_stem(sheet.student)
+            for name, view in views.items():
+                context = {name: view, "stem": stem}
+                if "html" in formats:
+                    page = render(f"{name}.html", templates, **context)
+                    (folders[name] / f"{stem}.html").write_bytes(page.encode())
+                if "pdf" in formats:
+                    yield folders[name] / f"{stem}.pdf", render(f"{name}.typ", templates, **context)
+
+    for path, document in pdfs(typst_sources()):
+        path.write_bytes(document)
+    if "pdf" in formats:
+        _write_print_all([file_stem(sheet.student) for sheet in sheets], handouts)
+    _write_marking_key(key, sheets, answer_keys, formats, templates)
+
+
+def _write_print_all(stems: Sequence[str], handouts: Path) -> None:
+    # No student's stem has a dot in it, so a numbered name is always free.
+    taken = any(stem.casefold() == "print-all" for stem in stems)
+    for number, volume in enumerate(_batches(stems, SHEETS_IN_VOLUME), 1):
+        name = f"print-all.{number}.pdf" if number > 1 or taken else "print-all.pdf"
+        documents = ((handouts / f"{stem}.pdf").read_bytes() for stem in volume)
+        (handouts / name).write_bytes(joined(documents, fresh_leaves=True))
+
+
+def _write_marking_key(
+    key: Key, sheets: Sequence[Sheet], folder: Path, formats: Collection[str], own: Path | None
+) -> None:
+    entries = list(key_entries(key, sheets))
+    about = {"title": key.title, "language": key.language, "paper": key.paper}
+    if "html" in formats:
+        page = render("marking-key.html", own, entries=entries, **about)
+        (folder / "marking-key.html").write_bytes(page.encode())
+    if "pdf" in formats and entries:
+        runs = _batches(entries, _KEY_ENTRIES_IN_RUN)
+        sources = ((None, render("marking-key.typ", own, entries=run, **about)) for run in runs)
+        (folder / "marking-key.pdf").write_bytes(joined(part for _, part in pdfs(sources)))
+
+
+def _batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

@@ -1,0 +1,187 @@
+"""What a worked solution says, in no particular format. Text is as in `documents`."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from stepmark.course.key import Key, Question, Sheet, Variant, label
+from stepmark.exercises.exercise import BLANKS
+from stepmark.exercises.steps import Step
+from stepmark.notation.formula import formula
+from stepmark.notation.functions import SYMBOLIC
+from stepmark.notation.latex import formula_latex, is_measured, places, value_latex
+from stepmark.notation.text import stored
+from stepmark.notation.values import Value, each
+from stepmark.notation.working import worked
+from stepmark.phrases import Language, phrases
+from stepmark.writers.documents import (
+    Header,
+    Line,
+    Option,
+    QuestionView,
+    header,
+    line,
+    option_text,
+    options,
+    question_view,
+    symbols,
+)
+from stepmark.writers.figure import Plot, plot
+from stepmark.writers.wording import Wording
+
+LONGEST_TABLE = 20
+"""A table with more points than this prints its first rows, dots, and its last."""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """LaTeX cells, with a row for each point."""
+
+    head: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class WorkedStep:
+    name: str
+    label: str
+    """Empty where the sheet does not ask for this step."""
+    part: str
+    ask: str
+    hint: str
+    explain: str
+    table: Table | None
+    line: Line
+    """Empty for a choice that only words explain."""
+    choice: Option | None
+    """For a choice, the right option."""
+
+
+@dataclass(frozen=True, slots=True)
+class WorkedQuestion:
+    question: QuestionView
+    planted: str
+    """In "find the error", where the mistake is and what it is."""
+    steps: tuple[WorkedStep, ...]
+    figure: Plot | None
+    lesson: str
+    checks: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SolutionView:
+    header: Header
+    questions: tuple[WorkedQuestion, ...]
+
+
+def solution_view(key: Key, sheet: Sheet) -> SolutionView:
+    questions = (
+        worked_question(key.question[variant.id], variant, key.language_of(sheet), number)
+        for number, variant in enumerate(sheet.questions, 1)
+    )
+    return SolutionView(header(key, sheet), tuple(questions))
+
+
+def worked_question(
+    question: Question, variant: Variant, language: Language, number: int = 1
+) -> WorkedQuestion:
+    """One question and its solution, as they are printed in the place `number`."""
+    prose, wording = question.words(language), Wording(question, question.values(variant), language)
+    return WorkedQuestion(
+        question=question_view(question, variant, language, number),
+        planted=_planted(variant.planted, wording) if variant.planted else "",
+        steps=tuple(_steps(variant, wording, number)),
+        figure=_figure(wording),
+        lesson=wording.fill(prose.lesson),
+        checks=tuple(filter(str.strip, map(wording.fill, prose.checks))),
+    )
+
+
+def right_option(step: Step, variant: Variant, wording: Wording) -> Option | None:
+    """The option that answers `step`, if it is a choice."""
+    if step.name in variant.options:
+        place = variant.options[step.name].index(variant.answers[step.name])
+        return options(step, variant, wording)[place]
+    if isinstance(value := wording.values[step.name], bool | str):
+        return Option(str(stored(value)), "", option_text(stored(value), step, wording))
+    return None
+
+
+def _steps(variant: Variant, wording: Wording, number: int) -> Iterator[WorkedStep]:
+    question = wording.question
+    prose, names = question.words(wording.language), symbols(question)
+    labels = {name: label(number, place) for place, name in enumerate(variant.answers)}
+    if BLANKS in variant.givens:
+        steps = [question.step[name] for name in variant.answers]
+    else:
+        steps = [step for step in question.steps if not step.quiet]
+    tabled = {column for step in steps for column in step.table}.difference(labels)
+    for step in steps:
+        words = prose.of(step)
+        if step.name in tabled and not (words.explain or words.part or step.table):
+            continue
+        yield WorkedStep(
+            name=step.name,
+            label=labels.get(step.name, ""),
+            part=wording.fill(words.part, step),
+            ask=wording.fill(words.ask, step),
+            hint=wording.fill(words.hint, step),
+            explain=wording.fill(words.explain, step),
+            table=_table(step, names, wording) if step.table else None,
+            line=() if step.name in tabled else _line(step, names, wording),
+            choice=right_option(step, variant, wording),
+        )
+
+
+def _line(step: Step, names: Mapping[str, str], wording: Wording) -> Line:
+    shown = wording.fill(step.shown or "", step)
+    if isinstance(wording.values[step.name], bool | str):
+        return (shown,) if shown else ()
+    working = worked(step.formula, names, wording.values)
+    middle = (working.formula, working.numbers) if step.shown is None else (shown,)
+    return line(step.symbol, *middle, working.value, decimal=working.decimal)
+
+
+def _table(step: Step, names: Mapping[str, str], wording: Wording) -> Table:
+    question = wording.question
+    columns = [formula(text)(wording.values, SYMBOLIC) for text in step.table]
+    # Once one column is in decimals, fractions beside it would only confuse.
+    measured = bool(question.axes) or any(map(is_measured, columns))
+
+    def cells(column: Value) -> list[str]:
+        kept = places(len(column), LONGEST_TABLE)
+        return [r"\vdots" if at is None else value_latex(column[at], measured) for at in kept]
+
+    def heading(text: str) -> str:
+        """A step that has no line of its own is defined at the head of its column."""
+        named = question.step.get(text)
+        if named is None or named.quiet or named.asked or named.shown is not None:
+            return formula_latex(text, names)
+        return " ".join(line(named.symbol, formula_latex(named.formula, names)))
+
+    return Table(tuple(map(heading, step.table)), tuple(zip(*map(cells, columns), strict=True)))
+
+
+def _planted(mistake: str, wording: Wording) -> str:
+    question = wording.question
+    wrong = (
+        n for n, name in enumerate(question.lines, 1) if mistake in question.step[name].mistakes
+    )
+    words = question.words(wording.language).mistakes[mistake]
+    sentence: str = phrases("sheet", wording.language)["solution"]["planted"]
+    return sentence.format(line=next(wrong), title=words.title, advice=words.advice)
+
+
+def _figure(wording: Wording) -> Plot | None:
+    def floats(text: str) -> Any:
+        return each(float, formula(text)(wording.values))
+
+    question = wording.question
+    if question.figure is None:
+        return None
+    legend = question.words(wording.language).legend
+    curves = [
+        (wording.fill(legend.get(name, name)), floats(text))
+        for name, text in question.figure.curves.items()
+    ]
+    return plot(floats(question.figure.points), dict(curves), question.axes)

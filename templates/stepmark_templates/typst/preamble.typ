@@ -1,0 +1,122 @@
+// What every document shares. Include it, then write `#show: paper.with(…)`.
+#let faint = luma(85)
+#let hairline = 0.4pt + luma(170)
+
+// The Chinese font has one weight, so bold is drawn with an outline.
+#let bold(body) = text(weight: "bold", {
+  show regex("[\p{Han}　-〿！-？]+"): it => context text(stroke: 0.022em + text.fill, it)
+  body
+})
+
+#let paper(title: "", language: "en", size: "a4", foot: none, folio: none, body) = {
+  set document(title: title, date: none)
+  set text(
+    size: 10.5pt,
+    lang: language,
+    font: (
+      if language == "zh" { (name: "New Computer Modern", covers: "latin-in-cjk") } else { "New Computer Modern" },
+      "Noto Sans CJK SC",
+      "Libertinus Serif",
+      "DejaVu Sans Mono",
+    ),
+  )
+  show math.equation: set text(font: ("New Computer Modern Math", "Noto Sans CJK SC"), weight: 400)
+  set math.mat(row-gap: 0.4em, column-gap: 0.9em)
+  set par(leading: if language == "zh" { 0.8em } else { 0.62em }, spacing: 0.95em)
+  set smartquote(enabled: false)
+  set list(indent: 0.5em, spacing: 0.8em)
+  set enum(indent: 0.5em, spacing: 0.8em)
+  show strong: it => bold(it.body)
+  show heading: it => block(
+    above: if it.level == 1 { 1.7em } else { 1.4em },
+    below: 0.9em,
+    sticky: true,
+    text(size: if it.level == 1 { 13pt } else { 11pt }, bold(it.body)),
+  )
+  set page(
+    paper: if size == "letter" { "us-letter" } else { size },
+    margin: (x: 2.1cm, top: 2cm, bottom: 2.2cm),
+    footer: text(size: 8.5pt, fill: faint, {
+      foot
+      h(1fr)
+      // `folio` is the words before, between and after the page's number and the last one's.
+      if folio != none {
+        context [#folio.at(0)#here().page()#folio.at(1)#counter(page).final().first()#folio.at(2)]
+      }
+    }),
+  )
+  body
+}
+
+#let masthead(title, subtitle: none) = align(center, block(below: 1.3em, {
+  text(size: 17pt, bold(title))
+  if subtitle != none { block(above: 0.9em, text(size: 12pt, subtitle)) }
+}))
+
+#let typed(body) = box(text(font: "DejaVu Sans Mono", size: 0.82em, body))
+#let aside(body) = text(size: 9.5pt, fill: faint, body)
+#let panel(body) = block(width: 100%, fill: luma(244), inset: 10pt, above: 1.3em, breakable: false, body)
+
+// A table with rules as in a book. Its first row is the head.
+#let ruled(columns, ..cells) = align(center, block(breakable: false, stroke: (y: 0.8pt), table(
+  columns: columns,
+  align: center + horizon,
+  inset: (x: 0.75em, y: 0.5em),
+  stroke: (_, row) => if row == 1 { (top: 0.4pt) },
+  ..cells,
+)))
+
+// A part of a line of working stays whole if it fits, and breaks at its operators if not. What
+// cannot break, such as a fraction or a matrix, is made small enough to fit.
+#let fitted(part, room) = context {
+  let natural = measure(part).width
+  if natural <= room { return box(part) }
+  let broken = measure(box(par(part)), width: room)
+  if broken.height > measure(part).height * 1.5 { part } else {
+    box(text(size: 1em * (room / natural), part))
+  }
+}
+#let working(line) = block(inset: (left: 1em), above: 0.9em, below: 0.9em, {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  par(hanging-indent: 1.8em, leading: 0.7em, line)
+})
+
+// A label in the margin, and what it labels.
+#let labelled(label, body, ..style) = block(
+  width: 100%,
+  inset: (left: 2.4em),
+  breakable: false,
+  ..style,
+  place(dx: -2.4em, text(weight: "bold", label)) + body,
+)
+
+// Room to work in, and at its foot a box that fits this kind of answer.
+#let answer(kind, symbol) = {
+  let (room, width, height) = (
+    number: (0.75cm, 3.4cm, 1cm),
+    vector: (1.3cm, 6.5cm, 1cm),
+    matrix: (0.8cm, 6.5cm, 2.4cm),
+    expression: (2cm, 9.5cm, 1cm),
+  ).at(kind)
+  block(width: 100% + 2.4em, above: room, align(right, grid(
+    columns: 2,
+    column-gutter: 0.5em,
+    align: horizon,
+    symbol, rect(width: width, height: height, stroke: 0.6pt),
+  )))
+}
+
+// Options to tick, each a letter and its text: a line each if `long`, or else side by side.
+#let options(long, ..offered) = {
+  let tick = box(width: 0.8em, height: 0.8em, baseline: 0.08em, stroke: 0.6pt)
+  let lead(letter) = tick + h(0.6em) + if letter != "" { text(weight: "bold", letter) + h(0.6em) }
+  if long {
+    for (letter, body) in offered.pos() {
+      block(above: 0.8em, par(hanging-indent: 2.85em, lead(letter) + body))
+    }
+  } else {
+    set text(top-edge: "bounds", bottom-edge: "bounds")
+    block(above: 0.9em, offered.pos().map(((letter, body)) => box(lead(letter) + body + h(2.2em))).join(" "))
+  }
+  v(0.2em)
+}
