@@ -85,6 +85,12 @@ def test_descent_takes_the_steps_that_it_would_on_the_rows(table):
     assert np.array(path.stages[-1].coefficients, float) == pytest.approx(best)
 
 
+def test_weights_too_large_for_a_float(table, tmp_path, few_steps):
+    text = "x,y\n" + "\n".join(f"1e{3 * n - 30},{n % 3}" for n in range(22))
+    exact, path = fit(table(text), "y", degree=20, plot=tmp_path / "fit.png")
+    assert exact.mse < path.stages[-1].mse
+
+
 def test_descent_that_does_not_arrive_says_so(table, few_steps):
     text = "x,y\n" + "\n".join(f"{x},{x % 3}" for x in range(100, 130))
     exact, path = fit(table(text), "y", degree=12)

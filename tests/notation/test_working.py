@@ -58,6 +58,15 @@ EVERY_OPERATION = [
             "w * m + b",
             (r"w \bar x + b", r"(-2) \cdot 2 - \frac{15}{4}", r"-\frac{31}{4}", "= -7.75"),
         ),
+        (
+            "b / m",
+            (
+                r"\frac{b}{\bar x}",
+                r"\left(-\frac{15}{4}\right) \div 2",
+                r"-\frac{15}{8}",
+                "= -1.875",
+            ),
+        ),
         ("m - w", (r"\bar x - w", "2 - (-2)", "4", "")),
         ("count(x)", ("N", "", "3", "")),
         ("3 / m", (r"\frac{3}{\bar x}", "", r"\frac{3}{2}", "= 1.5")),
@@ -105,8 +114,9 @@ def test_a_formula_with_no_value_has_no_working():
 
 def read_back(latex):
     """What a reader takes a line of numbers for, by SymPy's parser and the usual precedence."""
-    text = re.sub(r"\\left\|(.*?)\\right\|", r" Abs(\1)", latex)
+    text = re.sub(r"(?:\\left\||\\lvert)(.*?)(?:\\right\||\\rvert)", r" Abs(\1)", latex)
     text = re.sub(r"\\left|\\right", "", text).replace(r"\cdot", "*").replace("^", "**")
+    text = text.replace(r"\div", "/")
     assert not re.search(r"[\d}] *\\frac|(?<=\d) +\d", text), "two numbers with no dot"
     text = re.sub(r"[\d.]+", r"Rational('\g<0>')", text)
     text = text.replace(r"\frac{", " over(").replace("}{", ", ").replace("{", "(").replace("}", ")")
@@ -159,6 +169,7 @@ def test_every_operation_converts_to_mathml_and_typst():
     used = {operation for text in EVERY_OPERATION for operation in formula(text).operations}
     assert used >= set(SYMBOLIC)
     assert all("merror" not in mathml(line) for line in lines())
+    assert not any("{" in typst_maths(line) for line in lines())
     assert typst.compile("\n\n".join(map(typst_maths, lines())).encode()).startswith(b"%PDF")
 
 

@@ -11,6 +11,7 @@ from stepmark.writers.plain import plain
         (r"$\frac{1 + 2}{3}$", "(1 + 2)/3"),
         (r"$\frac{1}{2w} + \frac{1}{w b}$", "1/(2w) + 1/(wb)"),
         (r"$\frac{\frac{1}{6}}{-3}$", "(1/6)/(-3)"),
+        (r"$\frac{1}{6} \div \frac{2}{3}$", "(1/6) ÷ (2/3)"),
         (r"$2\frac{1}{3}$", "2(1/3)"),
         (r"$-\frac{3}{2} \ln(2\pi)$", "-(3/2) ln(2π)"),
         (r"$\left(-\frac{1}{6}\right)^{2}$", "(-1/6)²"),

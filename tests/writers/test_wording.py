@@ -41,6 +41,7 @@ def wording(language="en", question=QUESTION, variant=VARIANT):
         ("{{ size }}", "above $3$"),
         ('{% if size == "large" %}yes{% endif %}', "yes"),
         ("{{ settings.folds }} {{ level }}", "3 hard"),
+        ("{% for n in range(settings.folds) %}{{ n }}{% endfor %}", "012"),
         ('{{ k }}: {{ value("w" ~ k) }}', r"1: \frac{11}{3}"),
         (r"$\text{#}_{#1} = {{ b }}$", r"$\text{#}_{#1} = -\frac{15}{4}$"),
         (r"$\frac{S_{xy}}{S_{xx}}$", r"$\frac{S_{xy}}{S_{xx}}$"),

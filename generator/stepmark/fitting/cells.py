@@ -16,9 +16,10 @@ MAX_DIGITS = 40
 _LOOKALIKES = str.maketrans(
     "０１２３４５６７８９．，％＋－−–\xa0\u202f\u2009’￥", "0123456789.,%+---   '¥"
 )
+_UNTIDY = re.compile(r"[^-0-9.,]")
 _CURRENCY = re.compile(r"^([-+]?) ?[$€£¥] ?| ?[€£¥]$")
 _MISSING = frozenset(("", "-", "—", "?", ".", "na", "n/a", "#n/a", "nan", "null", "none"))
-_PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
+_PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?(?:[eE][-+]?[01]?[0-9])?")
 _BARE: dict[Mark, dict[int, str | None]] = {
     "point": dict.fromkeys(map(ord, ", '%+")),
     "comma": {**dict.fromkeys(map(ord, ". '%+")), ord(","): "."},
@@ -45,6 +46,8 @@ def is_plain(cells: Sequence[str]) -> bool:
 
 def tidied(cell: str) -> str:
     """Without look-alike characters, outer spaces or a currency sign."""
+    if not _UNTIDY.search(cell):
+        return cell
     return _CURRENCY.sub(r"\1", cell.translate(_LOOKALIKES).strip())
 
 

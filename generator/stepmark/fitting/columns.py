@@ -113,7 +113,7 @@ def _numbers(
     if faults := [
         fault for name in unreadable for fault in _faults(name, cells[name], rows, decimal)
     ]:
-        raise InputError(f"{table.name}: " + "\n".join(faults))
+        raise InputError("\n".join(f"{table.name}: {fault}" for fault in faults))
 
     # One column's `2,5` shows how to read another's `1,234`.
     shared = set(MARKS).intersection(*fitting.values())

@@ -57,7 +57,7 @@ def descend(fit: Fit) -> Descent:
         [[float(fit.covariance(i, j) / spread[i] / spread[j]) for j in spread] for i in features]
     )
     curvature, pull = 2 * products[:, :-1], 2 * products[:, -1]
-    best = np.array([float(fit.coefficients[at] * spread[at] / spread[-1]) for at in features])
+    best = [fit.coefficients[at] * spread[at] / spread[-1] for at in features]
     # Above 2 over the greatest curvature, descent diverges.
     safe = Rational(1.8 / np.linalg.eigvalsh(curvature)[-1])
     rate = min(_USUAL_RATE, cut_off(safe, unit(safe, 1)))
@@ -70,5 +70,5 @@ def descend(fit: Fit) -> Descent:
         for _ in range(look - stages[-1].step):
             weights -= eta * (curvature @ weights - pull)
         stages.append(stage(look, weights.tolist()))
-        reached = bool(np.abs(weights - best).max() <= TOLERANCE)
+        reached = all(abs(a - b) <= TOLERANCE for a, b in zip(best, weights.tolist(), strict=True))
     return Descent(rate, tuple(stages), reached)

@@ -6,7 +6,6 @@ Forming XᵀX ruins a fit in floats. In exact numbers nothing is lost, and the r
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations_with_replacement
 from math import lcm
 from operator import mul
 
@@ -131,21 +130,29 @@ def _moments(
     # Whole numbers multiply far faster than fractions, so each column is scaled up to them.
     scale = {name: lcm(*{x.denominator for x in column}) for name, column in columns.items()}
     rows = len(columns[terms[0].predictor])
-    places = range(len(terms))
-    sums = dict.fromkeys(combinations_with_replacement(places, 2), 0)
+    pairs = {_product(one, other): (one, other) for one in terms for other in terms}
+    sums = dict.fromkeys(pairs, 0)
     starts = range(0, rows, _ROWS_AT_ONCE)
     for start in progress(starts, len(starts), "Fitting"):
         whole = {
             name: [int(x * scale[name]) for x in column[start : start + _ROWS_AT_ONCE]]
             for name, column in columns.items()
         }
-        design = [[x**term.power for x in whole[term.predictor]] for term in terms]
-        for i, j in sums:
-            sums[i, j] += sum(map(mul, design[i], design[j]))
-    unit = [scale[term.predictor] ** term.power for term in terms]
+        design = {term: [x**term.power for x in whole[term.predictor]] for term in terms}
+        for product, (one, other) in pairs.items():
+            sums[product] += sum(map(mul, design[one], design[other]))
+    unit = {term: scale[term.predictor] ** term.power for term in terms}
     return [
-        [QQ(sums[min(i, j), max(i, j)], rows * unit[i] * unit[j]) for j in places] for i in places
+        [QQ(sums[_product(one, other)], rows * unit[one] * unit[other]) for other in terms]
+        for one in terms
     ]
+
+
+def _product(one: Term, other: Term) -> frozenset[Term]:
+    """Equal products get one name, so that x·x³, x³·x and x²·x² are summed only once."""
+    if one.predictor == other.predictor:
+        return frozenset({Term(one.predictor, one.power + other.power)})
+    return frozenset({one, other})
 
 
 def _dependence(

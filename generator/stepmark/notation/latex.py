@@ -152,7 +152,7 @@ def _symbolic(node: Node, symbols: Symbols) -> Piece:
             return totalled(operation, printed(*items), len(items))
         case Call("sum" | "mean" | "count" as operation, [operand]):
             return _sigma(operation, operand, symbols)
-        case Call("min" | "max" | "argmin" | "argmax" | "diag" as name, [Call("list", items)]):
+        case Call(name, [Call("list", items)]) if name in layout.OF_A_LIST:
             return LAYOUTS[name](*printed(*items))
         case Call("select", operands):
             whole, which = printed(*operands)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-# How firmly a piece holds together, loosest first. OPEN runs on to its right, as Σ and ln do.
+# How firmly a piece holds together, loosest first. OPEN runs on to its right, as Σ, ln and ÷ do.
 # SIGNED is a negative number that was put in for a symbol.
 LOGIC, RELATION, SUM, OPEN, PRODUCT, SIGNED, FRACTION, POWER, ATOM = range(9)
 
@@ -101,6 +101,10 @@ def times(left: Piece, right: Piece) -> Piece:
 
 
 def over(above: Piece, below: Piece) -> Piece:
+    numbers = above.numeric and below.numeric and min(above.binding, below.binding) >= SIGNED
+    # A fraction of fractions is too small to read.
+    if numbers and r"\frac" in above.latex + below.latex:
+        return Piece(rf"{held(above, SIGNED)} \div {held(below, SIGNED)}", OPEN, True)
     if above.latex[0] == "-" and above.binding > SUM and below.latex[0] != "-":
         return negative(over(above._replace(latex=above.latex[1:]), below))
     return Piece(rf"\frac{{{above.latex}}}{{{below.latex}}}", FRACTION, True)
@@ -139,6 +143,13 @@ def _function(name: str, *operands: Piece) -> Piece:
     return Piece(name + fenced(commas(operands)), POWER)
 
 
+def _abs(operand: Piece) -> Piece:
+    # Between bars that stretch, tylax puts visible braces round a fraction or a list.
+    fixed = r"\frac" in operand.latex or "," in operand.latex
+    opening, closing = (r"\lvert ", r"\rvert") if fixed else (r"\left|", r"\right|")
+    return Piece(f"{opening}{operand.latex}{closing}", ATOM, operand.numeric)
+
+
 def _ln(operand: Piece) -> Piece:
     if operand.binding == ATOM and operand.latex.replace(".", "").isalnum():
         return Piece(rf"\ln {operand.latex}", OPEN)
@@ -166,9 +177,14 @@ def _at(value: Piece, unknown: Piece, number: Piece) -> Piece:
 
 def _cases(test: Piece, then: Piece, otherwise: Piece) -> Piece:
     # No "if" or "otherwise", so that the line suits every language.
-    rows = rf"{then.latex} & {test.latex} \\ {otherwise.latex} & \neg {held(test, ATOM)}"
+    rows = (
+        rf"{then.latex} & \quad {test.latex} \\ {otherwise.latex} & \quad \neg {held(test, ATOM)}"
+    )
     return Piece(rf"\begin{{cases}} {rows} \end{{cases}}", LOGIC)
 
+
+OF_A_LIST = frozenset(("min", "max", "argmin", "argmax", "all", "any", "diag"))
+"""Functions that print a list's entries as their own operands: `max(1, 2)`."""
 
 _RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _NAMED = ("all", "any", "argmin", "argmax", "denominator", "rank", "diag")
@@ -187,7 +203,7 @@ LAYOUTS: Mapping[str, Callable[..., Piece]] = {
     "not": lambda truth: Piece(rf"\neg {held(truth, ATOM)}", RELATION),
     "if": _cases,
     "list": vector,
-    "abs": lambda operand: Piece(rf"\left|{operand.latex}\right|", ATOM, operand.numeric),
+    "abs": _abs,
     "sqrt": lambda operand: Piece(rf"\sqrt{{{operand.latex}}}", POWER),
     "ln": _ln,
     "pi": lambda: Piece(r"\pi"),

@@ -19,7 +19,7 @@ from stepmark.notation.latex import (
     totalled,
     value_piece,
 )
-from stepmark.notation.layout import DOTS, LAYOUTS, Piece
+from stepmark.notation.layout import DOTS, LAYOUTS, OF_A_LIST, Piece
 from stepmark.notation.symbols import is_entry
 from stepmark.notation.tree import Call, Constant, Name, Node
 from stepmark.notation.values import EXPRESSIONS, Rational, Value, Values, each, entries, shape
@@ -31,7 +31,6 @@ _ENTRYWISE = frozenset(
     ("+", "-", "*", "/", "^", "negative", "abs", "sqrt", "ln", "exp", "not")
 ) | frozenset(("==", "!=", "<", "<=", ">", ">="))
 _LOOKED_UP = frozenset(("count", "select", "column", "columns"))
-_OF_A_LIST = frozenset(("min", "max", "argmin", "argmax", "all", "any", "diag"))
 
 _Part: TypeAlias = tuple[str, Value, tuple[Any, ...]]
 """A node once worked: its operation, its value, and its operands. A name has no operation, and
@@ -124,11 +123,14 @@ def _numbers(part: _Part, upright: bool = False) -> Piece:
     if operation in _ENTRYWISE:
         if type(value) is tuple and not _is_linear(part):
             return _listed(part, upright)
-        return LAYOUTS[operation](*[_numbers(operand, upright) for operand in operands])
+        pieces = [_numbers(operand, upright) for operand in operands]
+        if operation == "/" and type(value) is tuple:
+            return layout.times(layout.over(value_piece(Rational(1)), pieces[1]), pieces[0])
+        return LAYOUTS[operation](*pieces)
     match operation, operands:
         case "sum" | "mean", [terms]:
             return _total(operation, terms)
-        case _, [items] if operation in _OF_A_LIST and len(shape(items[1])) == 1:
+        case _, [items] if operation in OF_A_LIST and len(shape(items[1])) == 1:
             return LAYOUTS[operation](*_entries(items))
         case "list", _:
             return _listed(part, upright)

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib import font_manager, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
 from noto_cjk_sans_otc import FONT_PATH
 
 from stepmark.fitting.descent import Descent
@@ -17,6 +18,7 @@ from stepmark.writers.fit_report import equation
 _POINTS, _EXACT, _DESCENT = "#5b7c99", "#b3362b", "#222222"
 _CURVE_POINTS = 200
 _CROWDED = 500
+_OFF_THE_PAGE = 1e100
 _STYLE = {
     "font.family": ["DejaVu Sans", "Noto Sans CJK SC"],
     # A column's name is text, even with dollar signs in it.
@@ -64,7 +66,8 @@ def _curve(axes: Axes, fit: Fit, descent: Descent) -> None:
         (descent.stages[-1].coefficients, _DESCENT, (0, (2, 4)), "gradient descent"),
     ):
         pairs = list(zip(fit.terms, coefficients, strict=True))
-        up = [float(sum(factor * x**term.power for term, factor in pairs)) for x in across]
+        up = [sum(factor * x**term.power for term, factor in pairs) for x in across]
+        up = [float(height) if abs(height) < _OFF_THE_PAGE else np.nan for height in up]
         axes.plot(np.array(across, float), up, color=colour, linestyle=dashes, label=label)
     axes.set_xlabel(name)
     # A fixed corner, since searching a crowd of points for a free one is slow.
@@ -94,7 +97,7 @@ def _losses(axes: Axes, fit: Fit, descent: Descent) -> None:
         axes.set_yscale("log")
         axes.yaxis.set_major_formatter("{x:g}")
     # The usual labels of a logarithmic axis are maths, which is switched off.
-    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.tick_params(which="minor", labelleft=False, labelbottom=False)
     axes.set(xlabel="step", ylabel="mean squared error")
     axes.legend(loc="upper right")

@@ -76,7 +76,9 @@ def _row(element: Element, parts: list[str]) -> str:
             part = f" {part} "
         elif part == ",":
             part = ", "
-        elif child.tag == "mfrac" and (factor_follows or not opening):
+        elif child.tag == "mfrac" and (
+            factor_follows or not opening or "÷" in line[-2:] + after[:1]
+        ):
             part = f"({part})"
         elif child.tag == "mo" and not part and after[:1] not in "([":
             part = " "

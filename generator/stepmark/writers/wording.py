@@ -54,6 +54,7 @@ class Wording:
     @cached_property
     def _holes(self) -> dict[str, Any]:
         return {
+            **_JINJA.globals,
             "k": "",
             "level": self.question.level,
             "settings": self.question.settings,
