@@ -14,7 +14,12 @@ class Submission(Struct, frozen=True):
     source: str
     """Where to look it up: `answers.csv row 9`."""
     time: datetime | None = None
-    """When it was handed in, in local time with no zone, by a clock that is not the student's."""
+    """When it was handed in, in local time with no zone."""
+    time_doubt: str = ""
+    """Why `time` cannot settle whether it was late, if it cannot: "from the student's own clock".
+
+    Such a time still orders a student's submissions. Against a deadline, the teacher is told.
+    """
 
 
 class Problem(Struct, frozen=True):

@@ -39,16 +39,20 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         raise InputError(f"{path}: cannot be read ({error.strerror}); check the path") from None
 
 
-def open_zip(data: bytes, name: str, limit: int) -> ZipFile:
-    """The zip in `data`, unless it would unpack to more than `limit` bytes."""
+def open_zip(source: Path | bytes, name: str, limit: int) -> ZipFile:
+    """The zip, unless it would unpack to more than `limit` bytes."""
     try:
-        archive = ZipFile(BytesIO(data))
+        archive = ZipFile(BytesIO(source) if isinstance(source, bytes) else source)
     except _DAMAGED_ZIP:
         raise damaged(name) from None
     if len(archive.infolist()) > MAX_ZIP_ENTRIES:
         raise InputError(f"{name}: past the limit of {MAX_ZIP_ENTRIES:,} files; split it up")
-    check_size(f"{name}, unpacked", sum(entry.file_size for entry in archive.infolist()), limit)
+    check_size(f"{name}, unpacked", unpacked_size(archive), limit)
     return archive
+
+
+def unpacked_size(archive: ZipFile) -> int:
+    return sum(entry.file_size for entry in archive.infolist())
 
 
 def unpack(archive: ZipFile, entry: ZipInfo, name: str) -> bytes:

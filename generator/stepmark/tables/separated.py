@@ -22,10 +22,13 @@ _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table|meta)", re.IGNORECASE)
 _SAMPLE_LINES = 100
 
 
+def encoding_of(data: bytes) -> str | None:
+    """None for bytes that are not text."""
+    return chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+
+
 def read_separated(data: bytes, name: str) -> Table:
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)[
-        "encoding"
-    ]
+    encoding = encoding_of(data)
     if encoding is None:
         raise InputError(f"{name}: not a table; save it as xlsx, or as CSV in UTF-8")
     text = data.decode(encoding, errors="replace")

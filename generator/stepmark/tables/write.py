@@ -80,11 +80,13 @@ def as_text(text: str) -> str:
 
 
 def column_width(texts: Iterable[str]) -> int:
-    widths = (
-        sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text[:_WIDEST_COLUMN])
-        for text in texts
-    )
+    widths = (text_width(text[:_WIDEST_COLUMN]) for text in texts)
     return min(max([6, *widths]) + 2, _WIDEST_COLUMN)
+
+
+def text_width(text: str) -> int:
+    """In characters, of which a Chinese one takes two."""
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
 
 
 def _guarded(cell: Cell) -> str:

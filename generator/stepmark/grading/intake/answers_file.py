@@ -1,0 +1,63 @@
+"""The small JSON file that the HTML sheet saves."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from stepmark.errors import InputError
+from stepmark.grading.intake.assignment import Assignment, listed
+from stepmark.grading.intake.register import Claim
+from stepmark.grading.intake.times import local_time
+from stepmark.grading.intake.upload import OWN_CLOCK, Found, Uploader
+from stepmark.grading.submission import Problem, Submission
+from stepmark.tables.limits import MB, check_size
+from stepmark.tables.separated import encoding_of
+
+VERSION = 1
+MAX_ANSWERS_FILE_BYTES = 2 * MB
+
+
+class AnswersFile(msgspec.Struct, frozen=True):
+    stepmark: int
+    assignment: str
+    student: str
+    code: str
+    answers: dict[str, str | int | float | None]
+    saved: str = ""
+
+
+def is_answers_file(data: bytes, name: str) -> bool:
+    return name.lower().endswith(".json") or (b'"stepmark"' in data[:200] and b"{" in data[:20])
+
+
+def read_answers_file(
+    assignment: Assignment, data: bytes, name: str, uploader: Uploader
+) -> Iterator[Found]:
+    file = _decoded(data, name)
+    if file.assignment != assignment.key.id:
+        yield assignment.foreign(name, uploader.student)
+        return
+    claim = Claim([file.student], code=file.code)
+    sheet, problems = assignment.register.identify(claim, name, uploader)
+    yield from problems
+    if sheet:
+        typed = ((id, "" if text is None else str(text)) for id, text in file.answers.items())
+        answers, problems = assignment.answers(sheet, typed, name)
+        yield from problems
+        if missing := list(assignment.missing(sheet, answers)):
+            yield Problem(f"{name}: has no place for {listed(missing)}", sheet.student)
+        time = local_time(file.saved)
+        yield Submission(sheet.student, sheet.code, answers, name, time, OWN_CLOCK if time else "")
+
+
+def _decoded(data: bytes, name: str) -> AnswersFile:
+    check_size(name, len(data), MAX_ANSWERS_FILE_BYTES)
+    text = data.decode(encoding_of(data) or "utf-8", errors="replace")
+    try:
+        file = msgspec.json.decode(text, type=AnswersFile)
+    except (msgspec.DecodeError, RecursionError) as error:
+        remedy = "ask for it to be saved again from the sheet"
+        raise InputError(f"{name}: not an answers file, or damaged ({error}); {remedy}") from None
+    if file.stepmark != VERSION:
+        raise InputError(f"{name}: saved by another version of stepmark; upgrade to read it")
+    return file

@@ -1,0 +1,136 @@
+"""The files inside folders and zips, one at a time and within the limits."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from zipfile import ZipFile
+
+from stepmark.errors import InputError
+from stepmark.folder import Folder
+from stepmark.tables.limits import (
+    MAX_WORKBOOK_BYTES,
+    MAX_ZIP_ENTRIES,
+    MB,
+    check_size,
+    open_zip,
+    read_bytes,
+    unpack,
+    unpacked_size,
+)
+from stepmark.tables.separated import encoding_of
+
+MAX_ZIP_BYTES = 4_000 * MB
+"""Unpacked, with the zips and workbooks inside it."""
+MAX_ZIP_DEPTH = 3
+
+_READABLE = ("", ".csv", ".tsv", ".txt", ".json", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".zip")
+_LITTER = re.compile(r"(^|/)(\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
+_NAMES_ARE_UTF8 = 0x800
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    """With the folders and zips that lead to it, joined by slashes."""
+    read: Callable[[], bytes]
+    """Raises an InputError if the file cannot be had."""
+    zipped: bool = False
+
+
+def is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def in_folder(folder: Path) -> Iterator[File]:
+    ours = Folder(folder)
+    written = (ours.handouts, ours.answer_keys, ours.results) if ours.key.exists() else ()
+    paths = sorted(filter(Path.is_file, folder.rglob("*")), key=_natural_order)
+    for path in paths:
+        inner = path.relative_to(folder).as_posix()
+        if _LITTER.search(inner) or any(map(path.is_relative_to, written)):
+            continue
+        name = f"{folder.resolve().name}/{inner}"
+        try:
+            yield from (
+                in_zip(path, name) if is_zip(name) else [_file(name, partial(read_bytes, path))]
+            )
+        except InputError as error:
+            yield _refused(name, error)
+
+
+def in_zip(source: Path | bytes, name: str) -> Iterator[File]:
+    """Nothing is unpacked to disk, so no name in a zip can lead anywhere."""
+    size = entries = 0
+
+    def charge(archive: ZipFile) -> None:
+        nonlocal size, entries
+        size += unpacked_size(archive)
+        check_size(f"{name}, unpacked", size, MAX_ZIP_BYTES)
+
+    def files(source: Path | bytes, outer: str, depth: int) -> Iterator[File]:
+        nonlocal entries
+        with open_zip(source, outer, MAX_ZIP_BYTES) as archive:
+            charge(archive)
+            entries += len(archive.infolist())
+            if depth > MAX_ZIP_DEPTH or entries > MAX_ZIP_ENTRIES:
+                raise InputError(f"{outer}: too many zips or files inside a zip; unzip it first")
+            for entry, inner in zip(archive.infolist(), _names(archive), strict=True):
+                if inner.endswith("/") or _LITTER.search(inner):
+                    continue
+                path = f"{outer}/{inner}"
+                try:
+                    _check_kind(path)
+                    check_size(path, entry.file_size)
+                    data = unpack(archive, entry, path)
+                    if is_zip(path):
+                        yield from files(data, path, depth + 1)
+                        continue
+                    if data.startswith(b"PK"):
+                        charge(open_zip(data, path, MAX_WORKBOOK_BYTES))
+                    yield File(path, partial(bytes, data), zipped=True)
+                except InputError as error:
+                    if size > MAX_ZIP_BYTES:
+                        raise
+                    yield _refused(path, error, zipped=True)
+
+    return files(source, name, 1)
+
+
+def _names(archive: ZipFile) -> list[str]:
+    """Windows and macOS write names in their own encoding, and do not say which."""
+    entries = archive.infolist()
+    raw = {
+        e: e.filename.encode("cp437", "replace")
+        for e in entries
+        if not e.flag_bits & _NAMES_ARE_UTF8
+    }
+    encoding = encoding_of(b"\n".join(raw.values())) or "cp437"
+    names = (raw[e].decode(encoding, "replace") if e in raw else e.filename for e in entries)
+    return ["".join(filter(str.isprintable, name.replace("\\", "/"))) for name in names]
+
+
+def _check_kind(name: str) -> None:
+    if PurePosixPath(name).suffix.lower() not in _READABLE:
+        raise InputError(
+            f"{name}: not a table or an answers file; type in any answers that it holds"
+        )
+
+
+def _file(name: str, read: Callable[[], bytes]) -> File:
+    _check_kind(name)
+    return File(name, read)
+
+
+def _refused(name: str, error: InputError, zipped: bool = False) -> File:
+    def read() -> bytes:
+        raise error
+
+    return File(name, read, zipped)
+
+
+def _natural_order(path: Path) -> tuple[str, str]:
+    """`answers`, `answers (2)`, `answers (10)`: the order in which a browser saves them."""
+    stem = path.with_suffix("").as_posix()
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), stem), path.name

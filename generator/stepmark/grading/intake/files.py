@@ -1,0 +1,115 @@
+"""Collecting from any mix of files, folders and zips."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from stepmark.course.key import Key
+from stepmark.errors import InputError
+from stepmark.grading.intake.assignment import Assignment
+from stepmark.grading.intake.bundles import File, in_folder, in_zip, is_zip
+from stepmark.grading.intake.lms import uploader_of
+from stepmark.grading.intake.sources import read_file
+from stepmark.grading.intake.upload import NOBODY, Found, Uploader
+from stepmark.grading.submission import Problem, Submission
+from stepmark.tables.limits import read_bytes
+
+
+def collect(key: Key, paths: Sequence[Path]) -> tuple[list[Submission], list[Problem]]:
+    """Every submission in `paths`, in their order, and all that needs the teacher.
+
+    A path that does not exist is an InputError, and so is having no usable path at all.
+    """
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder; check the path")
+    assignment = Assignment(key)
+    found: list[Found] = []
+    refusals = []
+    unique = {path.resolve(): path for path in paths}.values()
+    names = Counter(path.name for path in unique)
+    for path in unique:
+        # Two downloads may share a name, and messages must tell them apart.
+        name = path.name if names[path.name] == 1 and path.name else path.as_posix()
+        try:
+            found += _read_path(assignment, path, name)
+        except InputError as error:
+            refusals.append(str(error))
+            found.append(Problem(str(error)))
+    if refusals and len(refusals) == len(unique):
+        raise InputError("\n".join(refusals))
+    return _sorted_out(found)
+
+
+def collect_file(
+    key: Key, data: bytes, name: str, student: str | None = None, received: datetime | None = None
+) -> tuple[list[Submission], list[Problem]]:
+    """As `collect`, from the bytes of one uploaded file.
+
+    With `student`, the file is theirs: it need not say so, and must not say otherwise.
+    `received` takes the place of any time that the file gives.
+    """
+    assignment = Assignment(key)
+    uploader = NOBODY if student is None else Uploader(student, sheets=(key.sheet[student],))
+    if is_zip(name):
+        found = _read_bundle(assignment, in_zip(data, name), name, uploader)
+    else:
+        found = read_file(assignment, data, name, uploader)
+    submissions, problems = _sorted_out(found)
+    if received:
+        submissions = [replace(one, time=received, time_doubt="") for one in submissions]
+    return submissions, problems
+
+
+def _read_path(assignment: Assignment, path: Path, name: str) -> list[Found]:
+    if path.is_dir():
+        return _read_bundle(assignment, in_folder(path), name)
+    if is_zip(name):
+        return _read_bundle(assignment, in_zip(path, name), name)
+    uploader = uploader_of(path.as_posix(), assignment.register, zipped=False)
+    return read_file(assignment, read_bytes(path), name, uploader)
+
+
+def _read_bundle(
+    assignment: Assignment, files: Iterable[File], name: str, owner: Uploader = NOBODY
+) -> list[Found]:
+    found: list[tuple[Uploader, Found]] = []
+    for file in files:
+        uploader = owner or uploader_of(file.name, assignment.register, file.zipped)
+        try:
+            items = read_file(assignment, file.read(), file.name, uploader)
+        except InputError as error:
+            items = [Problem(str(error), uploader.student)]
+        found += [(uploader, item) for item in items]
+    if not found:
+        raise InputError(f"{name}: holds no files; check the path")
+    return list(_vetted(found))
+
+
+def _vetted(found: list[tuple[Uploader, Found]]) -> Iterator[Found]:
+    """Where the roster cannot tell who uploaded what, no one's file may displace another's."""
+    accounts = defaultdict(set)
+    for uploader, item in found:
+        if uploader and isinstance(item, Submission):
+            accounts[item.student].add(uploader.account)
+    for uploader, item in found:
+        if not uploader or isinstance(item, Problem):
+            yield item
+        elif len(accounts[item.student]) > 1 and uploader.student != item.student:
+            why = f"someone else also handed in answers as {item.student}"
+            remedy = "grade the right file by itself under a plain name"
+            yield Problem(f"{item.source}: {why}; {remedy}", item.student)
+        else:
+            yield item
+            if uploader.late:
+                yield Problem(f"{item.source}: Canvas marks it as late", item.student)
+
+
+def _sorted_out(found: list[Found]) -> tuple[list[Submission], list[Problem]]:
+    return (
+        [item for item in found if isinstance(item, Submission)],
+        [item for item in found if isinstance(item, Problem)],
+    )

@@ -1,0 +1,39 @@
+"""What is known of a file of answers from outside it, and what reading it finds."""
+
+from dataclasses import dataclass
+
+from stepmark.course.key import Sheet
+from stepmark.grading.submission import Problem, Submission
+
+Found = Submission | Problem
+
+OWN_CLOCK = "from the student's own clock"
+
+
+@dataclass(frozen=True)
+class Uploader:
+    """Who handed a file in, as an LMS or a web page vouches."""
+
+    account: str
+    """Tells one uploader from another: `moodle 4711`."""
+    name: str = ""
+    sheets: tuple[Sheet, ...] = ()
+    """Whose sheet is theirs: none if the roster cannot tell, and several for namesakes."""
+    late: bool = False
+
+    @property
+    def student(self) -> str | None:
+        return self.sheets[0].student if len(self.sheets) == 1 else None
+
+    def __bool__(self) -> bool:
+        return bool(self.account)
+
+
+NOBODY = Uploader("")
+"""For a file that is the teacher's own, or that nothing vouches for."""
+
+
+def quoted(text: str, limit: int = 60) -> str:
+    """Someone's text, made fit for one line of a message."""
+    line = "".join(filter(str.isprintable, " ".join(text[: 4 * limit].split())))
+    return line if len(line) <= limit else f"{line[:limit]}…"

@@ -1,0 +1,154 @@
+"""Workbooks to type answers into. Their cells are text, so that 3/2 does not become a date."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from io import BytesIO
+from itertools import groupby
+from typing import Any
+
+from stepmark.course.key import Blank, Key, Sheet
+from stepmark.grading.intake.assignment import stamp
+from stepmark.phrases import Language, phrases
+from stepmark.tables.write import as_text, column_width, new_workbook, text_width
+from stepmark.writers.plain import plain, plain_maths
+from stepmark.writers.wording import Wording
+
+_INK, _GREY = "#1F3A5F", "#6B7280"
+_BOX = {"border": 1, "border_color": "#C9CED6"}
+_STYLES: dict[str, dict[str, object]] = {
+    "title": {"bold": True, "font_size": 15, "font_color": _INK},
+    "note": {"font_color": _GREY},
+    "wrapped note": {"font_color": _GREY, "text_wrap": True},
+    "stamp": {"font_color": "#9CA3AF", "font_size": 8},
+    "strong": {"bold": True},
+    "heading": {"bold": True, "font_color": "white", "bg_color": _INK, "align": "center", **_BOX},
+    "symbol": {"font_color": _GREY, "align": "center", "shrink": True},
+    "question": {"bold": True, "font_color": _INK, "bg_color": "#E8EDF4"},
+    "label": {"bold": True, "align": "center", **_BOX},
+    "given": {"text_wrap": True, **_BOX},
+    "answer": {"bg_color": "#FFFBE6", **_BOX},
+    "closed": {"bg_color": "#E5E7EB", **_BOX},
+}
+_ASK_WIDTH = 48
+_LINE_HEIGHT = 15
+_PAPER = {"letter": 1, "a4": 9}
+
+
+class _Page:
+    """A worksheet on which everything is text."""
+
+    def __init__(self, book: Any, title: str) -> None:
+        self.sheet = book.add_worksheet(title)
+        self.style = {
+            name: book.add_format({"num_format": "@", "valign": "vcenter", **look})
+            for name, look in _STYLES.items()
+        }
+
+    def put(self, row: int, *cells: tuple[str, str], start: int = 0) -> None:
+        """Write cells, each a text and its style, from left to right."""
+        for place, (text, style) in enumerate(cells, start):
+            if text:
+                self.sheet.write_string(row, place, as_text(text), self.style[style])
+            else:
+                self.sheet.write_blank(row, place, None, self.style[style])
+
+
+def student_workbook(key: Key, sheet: Sheet) -> bytes:
+    """One student's answer sheet, with a row for each blank."""
+    language = key.language_of(sheet)
+    words = {**phrases("sheet", language), **phrases("answer_sheets", language)}
+    file = BytesIO()
+    with _page(file, key, language) as page:
+        for place, width in enumerate((13, _ASK_WIDTH, 30)):
+            page.sheet.set_column(place, place, width)
+        page.sheet.merge_range(1, 0, 1, 2, "")
+        page.sheet.set_row(1, 36)
+        page.put(1, (words["for_student"], "wrapped note"))
+        details = {"student": sheet.student, "name": sheet.name, "code": sheet.code}
+        for row, (detail, text) in enumerate(details.items(), 2):
+            page.put(row, (words[detail], "note"), (text, "strong"))
+        page.put(5, (stamp(key), "stamp"))
+        page.put(6, *((words[heading], "heading") for heading in ("blank", "ask", "answer")))
+        page.sheet.set_selection(8, 2, 8, 2)
+        row = 7
+        for number, (_, group) in enumerate(groupby(key.blanks(sheet), _question_id), 1):
+            title = words["question"].format(number=number)
+            page.put(row, *((text, "question") for text in (title, "", "")))
+            for label, ask in _asks(list(group), language):
+                row += 1
+                page.put(row, (label, "label"), (ask, "given"), ("", "answer"))
+                page.sheet.set_row(row, 7 + _LINE_HEIGHT * (1 + text_width(ask) // _ASK_WIDTH))
+            row += 1
+    return file.getvalue()
+
+
+def class_workbook(key: Key) -> bytes:
+    """A row for each student and a column for each printed label, for typing in paper answers."""
+    words = {**phrases("sheet", key.language), **phrases("answer_sheets", key.language)}
+    symbols: dict[str, set[str]] = defaultdict(set)
+    labels_of = {}
+    for sheet in key.sheets:
+        blanks = list(key.blanks(sheet))
+        labels_of[sheet.student] = {blank.label for blank in blanks}
+        for blank in blanks:
+            symbols[blank.label].add(blank.step.symbol)
+    labels = sorted(symbols, key=_printed_order)
+    details = [(sheet.student, sheet.name, sheet.code) for sheet in key.sheets]
+    headings = [words[detail] for detail in ("student", "name", "code")]
+
+    file = BytesIO()
+    with _page(file, key, key.language) as page:
+        page.sheet.set_landscape()
+        page.sheet.freeze_panes(4, len(headings))
+        page.sheet.repeat_rows(2, 3)
+        for place, texts in enumerate(zip(headings, *details, strict=True)):
+            page.sheet.set_column(place, place, column_width(texts))
+        page.sheet.set_column(len(headings), len(headings) + len(labels) - 1, 10)
+        page.put(1, (words["for_teacher"], "note"))
+        page.put(2, (stamp(key), "stamp"))
+        # Where questions are shuffled, a label stands for different things on different sheets.
+        shared = (min(symbols[label]) if len(symbols[label]) == 1 else "" for label in labels)
+        page.put(2, *((symbol and plain_maths(symbol), "symbol") for symbol in shared), start=3)
+        page.put(3, *((heading, "heading") for heading in (*headings, *labels)))
+        for row, texts in enumerate(details, 4):
+            own = labels_of[texts[0]]
+            cells = (("", "answer" if label in own else "closed") for label in labels)
+            page.put(row, *((text, "given") for text in texts), *cells)
+    return file.getvalue()
+
+
+@contextmanager
+def _page(file: BytesIO, key: Key, language: Language) -> Iterator[_Page]:
+    with new_workbook(file) as book:
+        page = _Page(book, phrases("answer_sheets", language)["tab"])
+        page.sheet.hide_gridlines(2)
+        page.sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+        page.sheet.set_paper(_PAPER[key.paper])
+        page.sheet.fit_to_pages(1, 0)
+        page.sheet.set_row(0, 28)
+        page.put(0, (key.title, "title"))
+        yield page
+
+
+def _asks(blanks: list[Blank], language: Language) -> Iterator[tuple[str, str]]:
+    question = blanks[0].question
+    wording = Wording.for_sheet(question, blanks[0].variant, language)
+    for blank in blanks:
+        ask = wording.fill(question.words(language).of(blank.step).ask, blank.step)
+        yield blank.label, _plain(ask)
+
+
+@lru_cache(maxsize=4096)
+def _plain(ask: str) -> str:
+    return plain(ask).strip()
+
+
+def _question_id(blank: Blank) -> str:
+    return blank.question.id
+
+
+def _printed_order(label: str) -> tuple[int, int, str]:
+    letters = label.lstrip("0123456789")
+    return int(label.removesuffix(letters)), len(letters), letters

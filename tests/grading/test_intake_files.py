@@ -1,0 +1,156 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from small_class import KEY, answers_file, key_of, sheet, zipped
+from stepmark.errors import InputError
+from stepmark.grading.intake import bundles, collect, collect_file
+
+TWO = answers_file("s12", "W3XHT")
+NAMELESS = "1a,1b,1c,2a\n2,3/2,2/3,15"
+
+
+def read_zip(files, key=KEY):
+    submissions, problems = collect_file(key, zipped(files), "all.zip")
+    return [one.student for one in submissions], problems
+
+
+def saved(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return [folder / name for name in files]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_html_sheets_file(encoding):
+    data = answers_file(saved="2026-03-02T18:30:00.000Z").encode(encoding)
+    (submission,), problems = collect_file(
+        KEY, data, "answers.json.txt" if encoding == "utf-8" else "a.json"
+    )
+    assert (submission.student, submission.answers["q1.w"], problems) == ("007", "3/2", [])
+    assert submission.time.astimezone(UTC) == datetime(2026, 3, 2, 18, 30, tzinfo=UTC)
+    assert "own clock" in submission.time_doubt
+
+
+def test_an_upload_belongs_to_its_sender_and_takes_the_servers_time():
+    now = datetime(2026, 3, 9, 8, 0)
+    (submission,), _ = collect_file(KEY, answers_file().encode(), "a.json", "007", now)
+    assert (submission.time, submission.time_doubt) == (now, "")
+    submissions, (problem,) = collect_file(KEY, answers_file().encode(), "a.json", "s12")
+    assert (submissions, problem.student) == ([], "s12")
+
+
+@pytest.mark.parametrize(
+    ("content", "why"),
+    [
+        (answers_file(assignment="other"), "another assignment"),
+        (answers_file(code="W3XHT"), "names two students"),
+        (answers_file("s12", "E4VNB"), "was replaced"),
+        (answers_file(stepmark=2), "another version"),
+        (answers_file(answers=["3/2"]), "damaged"),
+        (answers_file()[:-9], "damaged"),
+        ("[" * 100_000, "damaged"),
+        ("", "damaged"),
+    ],
+    ids=range(8),
+)
+def test_one_bad_file_is_listed_and_the_others_are_read(content, why):
+    students, (problem,) = read_zip({"bad.json": content, "good.json": TWO})
+    assert students == ["s12"]
+    assert problem.message.startswith("all.zip/bad.json: ")
+    assert why in problem.message
+
+
+@pytest.mark.parametrize(
+    ("name", "student"),
+    [
+        ("Another Spelling_4712_assignsubmission_file/a.csv", "s12"),
+        ("Sample Two_4712_assignsubmission_file_/a.csv", "s12"),
+        ("Sample One_99_assignsubmission_file_my_1_2_answers.csv", "007"),
+        ("Participant_4712_assignsubmission_file/a.csv", "s12"),
+        ("三 示例_98_assignsubmission_file/a.csv", "2026003"),
+        ("anotherspelling_5501_98765_a.csv", "007"),
+        ("twosample_5502_98766_a.csv", "s12"),
+        # The student chooses the end of the name, and so must not be able to pose as another.
+        ("onesample_5501_98765_x_4712_assignsubmission_file_a.csv", "007"),
+        ("Sample Two_4712_assignsubmission_file/onesample_5501_98765_a.csv", "s12"),
+    ],
+)
+def test_an_lms_zip_says_who_uploaded_each_file(name, student):
+    assert read_zip({name: NAMELESS})[0] == [student]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Sample Two_4712_assignsubmission_file/a.json",
+        "twosample_5502_98766_a.json",
+        "Not Enrolled_1_assignsubmission_file/a.json",
+        "Participant_1_assignsubmission_file/a.json",
+        "anon_Ab12C_98766_a.json",
+    ],
+)
+def test_a_file_in_anothers_name_never_displaces_theirs(name):
+    files = {"onesample_5501_98765_a.json": answers_file(), name: answers_file(w="0")}
+    (submission,), (problem,) = collect_file(KEY, zipped(files), "all.zip")
+    assert submission.answers["q1.w"] == "3/2"
+    assert name in problem.message
+
+
+def test_namesakes_are_told_apart_by_their_files():
+    key = key_of(sheet("007", "K7Q2M", name="Sample"), sheet("s12", "W3XHT", name="Sample"))
+    name = "Sample_{}_assignsubmission_file/a.{}".format
+    files = {name(1, "json"): TWO, name(2, "json"): answers_file(), name(3, "csv"): NAMELESS}
+    students, problems = read_zip(files, key)
+    assert (students, len(problems)) == (["s12", "007"], 1)
+
+
+def test_what_else_a_zip_holds():
+    students, problems = read_zip(
+        {
+            "__MACOSX/._a.json": "",
+            ".DS_Store": "",
+            "onesample_LATE_5501_1_a.zip": zipped({"work/a.json": answers_file()}),
+            "Sample Two_4712_assignsubmission_file/photo.jpg": b"\xff\xd8\xff",
+        }
+    )
+    assert students == ["007"]
+    assert [problem.student for problem in problems] == ["007", "s12"]
+    assert "late" in problems[0].message
+
+
+def test_a_zip_past_the_limits_is_refused(monkeypatch):
+    nested = zipped({"a.json": answers_file()})
+    for _ in range(3):
+        nested = zipped({"inner.zip": nested})
+    assert "too many zips" in collect_file(KEY, nested, "a.zip")[1][0].message
+    monkeypatch.setattr(bundles, "MAX_ZIP_BYTES", 100_000)
+    inner = zipped({"a.csv": " " * 60_000})
+    with pytest.raises(InputError, match="larger than the limit"):
+        read_zip({"1.zip": inner, "2.zip": inner})
+
+
+def test_a_folder_is_read_in_the_order_of_saving(tmp_path):
+    names = ["a.json", "a (2).json", "a (10).json"]
+    saved(tmp_path, {name: answers_file(w=name) for name in names} | {"~$a.xlsx": ""})
+    submissions, problems = collect(KEY, [tmp_path])
+    assert ([one.answers["q1.w"] for one in submissions], problems) == (names, [])
+
+
+def test_an_assignments_own_files_are_not_answers(tmp_path):
+    marks = "student,1a,1b,1c,2a\n007,1,1,1,1"
+    saved(tmp_path, {"answer_keys/key.json": "{}", "results/marks.csv": marks, "a.json": TWO})
+    submissions, problems = collect(KEY, [tmp_path])
+    assert ([one.student for one in submissions], problems) == (["s12"], [])
+
+
+def test_a_bad_file_stops_the_run_only_when_it_is_alone(tmp_path):
+    bad, good = saved(tmp_path, {"bad.csv": NAMELESS, "good.json": TWO})
+    with pytest.raises(InputError, match=r"bad\.csv: no student column"):
+        collect(KEY, [bad])
+    for paths in ([bad, good, good], [tmp_path]):
+        submissions, (problem,) = collect(KEY, paths)
+        assert (len(submissions), "no student column" in problem.message) == (1, True)
+    with pytest.raises(InputError, match="no such file"):
+        collect(KEY, [good, tmp_path / "mistyped.csv"])
