@@ -4,7 +4,7 @@ Text is Markdown with `$…$` maths, and a symbol is LaTeX, unless a field says 
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from string import ascii_uppercase
@@ -165,6 +165,20 @@ def option_text(behind: Stored, step: Step, wording: Wording) -> str:
     return rf"$\displaystyle {value_latex(value)}$"
 
 
+def parts(printed: Container[str], variant: Variant, wording: Wording) -> dict[str, str]:
+    """The headings by step. One on a step that is not printed passes to the next that is."""
+    if BLANKS in variant.givens:
+        return {}
+    prose = wording.question.words(wording.language)
+    headings, waiting = {}, ""
+    for step in wording.question.steps:
+        if part := prose.of(step).part:
+            waiting = wording.fill(part, step)
+        if waiting and step.name in printed:
+            headings[step.name], waiting = waiting, ""
+    return headings
+
+
 def symbols(question: Question) -> dict[str, str]:
     return question.symbols | {step.name: step.symbol for step in question.steps}
 
@@ -186,7 +200,7 @@ def _total(*marks: Mapping[str, Fraction]) -> Fraction:
 def _blanks(variant: Variant, wording: Wording, number: int) -> Iterator[BlankView]:
     question = wording.question
     prose = question.words(wording.language)
-    parts = {} if BLANKS in variant.givens or question.lines else _parts(variant, wording)
+    headings = {} if question.lines else parts(variant.answers, variant, wording)
     for place, (name, marks) in enumerate(question.marks(variant).items()):
         step = question.step[name]
         words, offered = prose.of(step), options(step, variant, wording)
@@ -194,7 +208,7 @@ def _blanks(variant: Variant, wording: Wording, number: int) -> Iterator[BlankVi
         yield BlankView(
             id=f"{question.id}.{name}",
             label=label(number, place),
-            part=parts.get(name, ""),
+            part=headings.get(name, ""),
             ask=wording.fill(words.ask, step),
             symbol=step.symbol,
             kind=Kind.CHOICE if offered else kind,
@@ -204,17 +218,6 @@ def _blanks(variant: Variant, wording: Wording, number: int) -> Iterator[BlankVi
             marks=marks_text(marks),
             needs_working=kind is not Kind.CHOICE,
         )
-
-
-def _parts(variant: Variant, wording: Wording) -> dict[str, str]:
-    """The headings by blank. One on a step that is not asked passes to the next that is."""
-    prose = wording.question.words(wording.language)
-    parts, heading = {}, ""
-    for step in wording.question.steps:
-        heading = wording.fill(prose.of(step).part, step) or heading
-        if heading and step.name in variant.answers:
-            parts[step.name], heading = heading, ""
-    return parts
 
 
 def _note(kind: Kind, step: Step, wording: Wording) -> str:

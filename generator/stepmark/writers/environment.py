@@ -10,9 +10,8 @@
 In Typst each value is one expression: write `#{{ name }}` in markup and `f({{ name }})` in code.
 """
 
-import re
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Callable, Hashable
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +21,6 @@ from markupsafe import Markup
 from stepmark.errors import AuthorError
 from stepmark.phrases import TEMPLATES, phrases
 from stepmark.writers import markup, maths
-
-_UNSAFE_IN_STRING = re.compile(r'[\\"\x00-\x1f]')
 
 
 def render(template: str, templates: Path | None = None, /, **context: Any) -> str:
@@ -76,15 +73,21 @@ def _environment(format: str, templates: Path | None, **filters: Callable[..., s
         lstrip_blocks=True,
         auto_reload=templates is not None,
     )
-    environment.filters.update(filters)
-    environment.globals["phrases"] = phrases
+    environment.filters.update({name: lru_cache(4096)(work) for name, work in filters.items()})
+    environment.globals.update(phrases=phrases, remembered=_remembered)
     return environment
 
 
+@lru_cache(maxsize=1024)
+def _remembered(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
+    """Calls a macro, once only for what is the same on every sheet."""
+    return macro(*arguments)
+
+
 def _svg(templates: Path | None, macro: str, *arguments: Any) -> str:
-    """What a macro of `figure.svg` draws, as text for Typst's `image`."""
+    """What a macro of `figure.svg` draws. It is plain `str`, since to Typst it is only text."""
     drawn = getattr(html_environment(templates).get_template("figure.svg").module, macro)
-    return "".join([drawn(*arguments)])
+    return str.__str__(drawn(*arguments))
 
 
 def _typst_value(value: object) -> Markup:
@@ -92,5 +95,4 @@ def _typst_value(value: object) -> Markup:
         return value
     if value is None or isinstance(value, bool | int | float):
         return Markup(str(value).lower())
-    escaped = _UNSAFE_IN_STRING.sub(lambda found: f"\\u{{{ord(found[0]):x}}}", str(value))
-    return Markup(f'"{escaped}"')
+    return Markup(maths.typst_string(str(value)))

@@ -27,7 +27,11 @@ def key_entries(key: Key, sheets: Iterable[Sheet]) -> Iterator[KeyEntry]:
     for sheet in sheets:
         versions.setdefault(sheet.version, []).append(sheet)
     for version, dealt in sorted(versions.items()):
-        if version and all(sheet.questions == dealt[0].questions for sheet in dealt):
+        if (
+            version
+            and len(dealt) > 1
+            and all(sheet.questions == dealt[0].questions for sheet in dealt)
+        ):
             entry = _entry(key, dealt[0])
             yield replace(entry, header=replace(entry.header, student="", name="", code=""))
         else:

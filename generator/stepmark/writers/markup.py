@@ -28,6 +28,7 @@ _MATHS_OR_LITERAL = re.compile(
 )
 # Unicode keeps U+FDD0 for a program's own use, so no real text holds it.
 _HOLE = re.compile(r"\ufdd0(\d+)\ufdd0")
+_HOLE_AND_STOP = re.compile(r"\ufdd0\d+\ufdd0[.,;:?)、，。；：？）]")
 _BREAK_IN_CHINESE = re.compile(
     r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])"
 )
@@ -66,6 +67,11 @@ def _prose(markdown: str, target: Target, inline: bool) -> str:
 
 def html_prose(tokens: Sequence[Token]) -> str:
     return str(_PARSER.renderer.render(tokens, _PARSER.options, {}))
+
+
+def _unbroken_html(tokens: Sequence[Token]) -> str:
+    # Browsers would start a line with the full stop that follows a formula.
+    return _HOLE_AND_STOP.sub(r'<span class="unbroken">\g<0></span>', html_prose(tokens))
 
 
 def patterned(
@@ -109,7 +115,7 @@ _TYPST_PATTERNS = {
     "td": "[{body}],",
 }
 
-HTML = Target(html_prose, mathml)
+HTML = Target(_unbroken_html, mathml)
 MATHJAX = Target(
     html_prose, lambda latex, display: escape(rf"\[{latex}\]" if display else rf"\({latex}\)")
 )

@@ -1,7 +1,7 @@
-"""LaTeX maths as MathML and as Typst."""
+"""LaTeX maths as MathML and as Typst, and lines of working that wrap in both."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from math_core import LatexError, LatexToMathML
@@ -9,12 +9,23 @@ from tylax import L2TOptions, latex_to_typst
 
 from stepmark.errors import AuthorError
 
+# Lengths in characters as printed, roughly: what is sure to fit across a phone, and across paper.
+_FITS_PHONE, _FITS_PAPER = 28, 60
+
 _TO_MATHML = LatexToMathML(fancy_error=False)
 _TO_TYPST = L2TOptions(frac_to_slash=False)
-_LONGEST_PIECE = 40
+# tylax takes words for markup, lets a comma or a semicolon end an argument, prints the gap in
+# `\\[0.4em]` as an entry, and drops a control space. These go round it, behind stand-ins.
+_MISREAD_BY_TYLAX = re.compile(
+    r"\\text\{(?P<words>(?:[^{}\\]|\\.)*)\}|(?P<row>\\\\)(?:\[[\d.]+[a-z]{2}\])?|\\.|[,;]"
+)
+_FIRST_STAND_IN = 0xE000
+_UNSAFE_IN_STRING = re.compile(r'[\\"\x00-\x1f]')
+_NUMBER = re.compile(r"-?[\d.]+")
+_UNPRINTED = re.compile(r"\\(?:left|right|frac)|(?<=\\)[a-zA-Z]+|[{}^_]")
 _NESTING = re.compile(
-    r"(?P<open>\{|\\left\b|\\begin\b)|(?P<close>\}|\\right\b|\\end\b)|\\[{}]"
-    r"|(?<=[\w})\]|]) ?(?P<operator>[-+=])"
+    r"(?P<open>\{|\\left(?![a-z])|\\begin)|(?P<close>\}|\\right(?![a-z])|\\end)|\\[{}]"
+    r"|(?P<operator> [-+] |(?<=, ))"
 )
 
 
@@ -28,38 +39,74 @@ def mathml(latex: str, display: bool = False) -> str:
 
 @lru_cache(maxsize=16384)
 def typst_maths(latex: str, display: bool = False) -> str:
-    source = latex_to_typst(re.sub(r"(?<!\\)\\ ", r"\\;", latex), options=_TO_TYPST).strip()
+    if not display and _NUMBER.fullmatch(latex):
+        # It looks the same as text, which is several times quicker to set.
+        return f"#{typst_string(latex.replace('-', '−'))};"
+    lifted: dict[int, str] = {}
+
+    def lift(found: re.Match[str]) -> str:
+        stand_in = _FIRST_STAND_IN + len(lifted)
+        if found["words"] is not None:
+            lifted[stand_in] = typst_string(re.sub(r"\\([^a-zA-Z])", r"\1", found["words"]))
+        elif found[0] in (",", ";"):
+            lifted[stand_in] = f"\\{found[0]}"
+        else:
+            return found["row"] or (r"\;" if found[0] == "\\ " else found[0])
+        return f" {chr(stand_in)} "
+
+    converted = latex_to_typst(_MISREAD_BY_TYLAX.sub(lift, latex), options=_TO_TYPST).strip()
+    source = converted.replace(" '", "'").translate(lifted)
     return f"$ {source} $" if display else f"${source}$"
 
 
-def mathml_line(parts: Iterable[str]) -> str:
+def typst_string(text: str) -> str:
+    return '"' + _UNSAFE_IN_STRING.sub(lambda found: f"\\u{{{ord(found[0]):x}}}", text) + '"'
+
+
+def mathml_line(parts: Sequence[str]) -> str:
     """A line of working at full size. Browsers never break a formula, so it comes in pieces."""
-    return "<wbr>".join(map(_mathml_pieces, parts))
+    return "".join(map(_mathml_part, parts))
 
 
-def typst_line(parts: Iterable[str]) -> str:
-    """A line of working at full size, which breaks between its parts before it does inside one."""
+def typst_line(parts: Sequence[str]) -> str:
+    """A line of working at full size. It breaks between its parts before it does inside one."""
+    if _width(whole := " ".join(parts)) <= _FITS_PAPER:
+        return typst_maths(rf"\displaystyle {whole}")
     return " ".join(map(_typst_part, parts))
 
 
 def _typst_part(latex: str) -> str:
     part = typst_maths(rf"\displaystyle {latex}")
-    return f"#fitted({part}, 13cm)" if len(latex) > _LONGEST_PIECE else f"#box({part})"
+    return f"#box({part})" if _width(latex) <= _FITS_PAPER else f"#wrapped({part})"
 
 
 @lru_cache(maxsize=4096)
-def _mathml_pieces(latex: str) -> str:
+def _mathml_part(latex: str) -> str:
+    short = len(latex) <= _FITS_PHONE or _width(latex) <= _FITS_PHONE
     # The empty group keeps the space before an operator that starts a piece.
-    return "<wbr>".join(mathml(rf"\displaystyle{{}}{piece}") for piece in _pieces(latex))
+    pieces = [mathml(rf"\displaystyle{{}}{piece}") for piece in ([latex] if short else _cut(latex))]
+    return f"<span>{'<wbr>'.join(pieces)}</span>"
 
 
-def _pieces(latex: str) -> Iterator[str]:
-    """`latex` cut before the operators that no bracket or fraction encloses."""
-    start = depth = 0
-    if len(latex) > _LONGEST_PIECE:
-        for token in _NESTING.finditer(latex):
-            depth += (token.lastgroup == "open") - (token.lastgroup == "close")
-            if token.lastgroup == "operator" and not depth and token.start() > start + 2:
-                yield latex[start : token.start()]
-                start = token.start()
+def _cut(latex: str) -> Iterator[str]:
+    """`latex` cut at the signs and commas that no fraction, matrix or tall bracket encloses."""
+    start = opened = depth = 0
+    for token in _NESTING.finditer(latex):
+        if token.lastgroup == "open":
+            opened, depth = opened if depth else token.start(), depth + 1
+        elif token.lastgroup == "close":
+            depth -= 1
+            inside, after = latex[opened : token.start()], latex[token.end() :]
+            if not depth and after == ")" and inside.startswith(r"\left(") and "&" not in inside:
+                # Brackets of a fixed size need not be in the same piece as each other.
+                inside = inside.removeprefix(r"\left")
+                yield from _cut(rf"{latex[start:opened]}\biggl{inside}\biggr)")
+                return
+        elif token.lastgroup == "operator" and not depth and latex[start : token.start()] != "=":
+            yield latex[start : token.start()]
+            start = token.start()
     yield latex[start:]
+
+
+def _width(latex: str) -> int:
+    return len(_UNPRINTED.sub("", latex))

@@ -4,10 +4,10 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from stepmark.errors import AuthorError
 
@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 MOST_THREADS = 8
 
+# Typst reuses the layout of whatever it has met before at the same place in the source. All that
+# is evaluated has one place, so what a class's sheets have in common is laid out only once.
+_MAIN = b'#eval(read("document.typ"), mode: "markup")'
+
 Tag = TypeVar("Tag")
 
 
@@ -23,11 +27,16 @@ def pdf(source: str) -> bytes:
     """The PDF of a Typst document."""
     import typst
 
+    compiled = partial(typst.compile, font_paths=_fonts(), pdf_tags=False)
+    files: Any = {"main.typ": _MAIN, "document.typ": source.encode()}
     try:
-        compiler = typst.Compiler(font_paths=_fonts())
-        document = compiler.compile(source.encode(), pdf_tags=False)
+        try:
+            document = compiled(files)
+        except typst.TypstError:
+            # Only source that is compiled directly has its fault shown on its own line.
+            document = compiled(source.encode())
     except typst.TypstError as error:
-        raise AuthorError(f"cannot set the page: {error.diagnostic}") from error
+        raise AuthorError(f"cannot set the page: {error.diagnostic}") from None
     assert isinstance(document, bytes)
     return document
 

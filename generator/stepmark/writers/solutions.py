@@ -23,6 +23,7 @@ from stepmark.writers.documents import (
     line,
     option_text,
     options,
+    parts,
     question_view,
     symbols,
 )
@@ -116,14 +117,16 @@ def _steps(variant: Variant, wording: Wording, number: int) -> Iterator[WorkedSt
     else:
         steps = [step for step in question.steps if not step.quiet]
     tabled = {column for step in steps for column in step.table}.difference(labels)
+    steps = [
+        step for step in steps if step.name not in tabled or step.table or prose.of(step).explain
+    ]
+    headings = parts({step.name for step in steps}, variant, wording)
     for step in steps:
         words = prose.of(step)
-        if step.name in tabled and not (words.explain or words.part or step.table):
-            continue
         yield WorkedStep(
             name=step.name,
             label=labels.get(step.name, ""),
-            part=wording.fill(words.part, step),
+            part=headings.get(step.name, ""),
             ask=wording.fill(words.ask, step),
             hint=wording.fill(words.hint, step),
             explain=wording.fill(words.explain, step),

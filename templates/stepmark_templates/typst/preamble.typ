@@ -37,7 +37,7 @@
     paper: if size == "letter" { "us-letter" } else { size },
     margin: (x: 2.1cm, top: 2cm, bottom: 2.2cm),
     footer: text(size: 8.5pt, fill: faint, {
-      foot
+      context query(<foot>).first().value
       h(1fr)
       // `folio` is the words before, between and after the page's number and the last one's.
       if folio != none {
@@ -45,6 +45,8 @@
       }
     }),
   )
+  // Were the student's name part of the page's style, no layout could be reused for the next.
+  [#metadata(foot)<foot>]
   body
 }
 
@@ -58,23 +60,31 @@
 #let panel(body) = block(width: 100%, fill: luma(244), inset: 10pt, above: 1.3em, breakable: false, body)
 
 // A table with rules as in a book. Its first row is the head.
-#let ruled(columns, ..cells) = align(center, block(breakable: false, stroke: (y: 0.8pt), table(
-  columns: columns,
-  align: center + horizon,
-  inset: (x: 0.75em, y: 0.5em),
-  stroke: (_, row) => if row == 1 { (top: 0.4pt) },
-  ..cells,
-)))
+#let ruled(columns, ..cells) = align(center, block(breakable: false, stroke: (y: 0.8pt), {
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  table(
+    columns: columns,
+    align: center + horizon,
+    inset: (x: 0.75em, y: 0.42em),
+    stroke: (_, row) => if row == 1 { (top: 0.4pt) },
+    ..cells,
+  )
+}))
 
-// A part of a line of working stays whole if it fits, and breaks at its operators if not. What
-// cannot break, such as a fraction or a matrix, is made small enough to fit.
-#let fitted(part, room) = context {
-  let natural = measure(part).width
-  if natural <= room { return box(part) }
-  let broken = measure(box(par(part)), width: room)
-  if broken.height > measure(part).height * 1.5 { part } else {
-    box(text(size: 1em * (room / natural), part))
-  }
+// A block that may be too wide, made small enough to fit.
+#let shrunk(body) = layout(room => {
+  let natural = measure(body).width
+  set text(size: calc.min(1, room.width / natural) * 1em)
+  body
+})
+
+// A long part of a line of working stays whole if it fits, and breaks at its signs if it can.
+#let wrapped(part) = context {
+  let room = page.width - 6.8cm
+  let natural = measure(part)
+  if natural.width <= room { return box(part) }
+  if measure(part, width: room).height > 1.5 * natural.height { return part }
+  box(text(size: room / natural.width * 1em, part))
 }
 #let working(line) = block(inset: (left: 1em), above: 0.9em, below: 0.9em, {
   set text(top-edge: "bounds", bottom-edge: "bounds")

@@ -7,7 +7,7 @@
   title: {{ header.title }},
   language: {{ header.language }},
   size: {{ header.paper }},
-  foot: {{ (header.student, header.code)|join(" · ") }},
+  foot: {{ (header.student, header.code)|join("\u2003") }},
   folio: ({% for words in say.page %}{{ words }},{% endfor %}),
 )
 {% endmacro %}
@@ -79,7 +79,7 @@
 #v(1cm)
 {% endif %}
 {% else %}
-#answer({{ blank.kind }}, {% if blank.symbol %}{{ (blank.symbol ~ " =")|maths }}{% else %}none{% endif %})
+#answer({{ blank.kind }}, {% if blank.symbol %}{{ ("\\displaystyle " ~ blank.symbol ~ " =")|maths }}{% else %}none{% endif %})
 {% endif %}
 ]
 {% endmacro %}
@@ -87,6 +87,6 @@
 {% macro question(question) %}
 {{ statement(question) }}
 {% for each in question.blanks %}
-{{ blank(each, question.language) }}
+{{ remembered(blank, each, question.language) }}
 {% endfor %}
 {% endmacro %}

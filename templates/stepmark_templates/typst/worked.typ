@@ -17,11 +17,13 @@
 #block(above: 0.7em, width: 100%, {{ step.explain|prose }})
 {% endif %}
 {% if step.table %}
-#ruled({{ step.table.head|length }},
+{# Measuring takes time, so only a table with much in it is measured. #}
+{% set wide = step.table.head|length > 7 or step.table.rows|map("join")|map("length")|max > 90 %}
+#{% if wide %}shrunk{% endif %}(ruled({{ step.table.head|length }},
 {% for row in (step.table.head,) + step.table.rows %}
   {% for cell in row %}{{ cell|maths }}, {% endfor +%}
 {% endfor %}
-)
+))
 {% endif %}
 {% if step.line %}
 #working({{ step.line|working }})
