@@ -56,7 +56,7 @@ def _separator(lines: list[str]) -> str:
         widths = [len(cells) for cells in _split(lines, separator) if len(cells) > 1]
         if not widths:
             return 0, 0, separator == ","
-        usual = mode(widths)
+        usual = mode(reversed(widths[len(widths) // 2 :]))
         return len(list(dropwhile(lambda width: width < usual, widths))), widths.count(usual), True
 
     return max(_SEPARATORS, key=evidence)

@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from io import BytesIO
+from math import isclose
+from zipfile import ZipFile
 
 from python_calamine import (
     CalamineError,
@@ -21,9 +23,11 @@ from stepmark.tables.table import Table
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,9})(\d{1,12})"[^<>]*+(?<!/)>')
+_UNWORKED = re.compile(rb'(<c r="\w+"(?: s="\d+")?)><f>([^<>]+)</f>(?:<v ?/>|<v></v>)?</c>')
 _DIGITS = 15
 """All that a spreadsheet keeps of a typed number. Any more are noise."""
-_LARGEST_DENOMINATOR = 100_000
+_SIMPLE = 10**9
+"""A fraction whose two parts multiply to less does not match 15 digits by chance."""
 
 
 def is_workbook(data: bytes) -> bool:
@@ -32,7 +36,7 @@ def is_workbook(data: bytes) -> bool:
 
 def read_workbook(data: bytes, name: str, fractions: bool) -> list[Table]:
     if data.startswith(_ZIP):
-        _check_parts(data, name)
+        data = _prepared(data, name)
     try:
         grids = _grids(CalamineWorkbook.from_filelike(BytesIO(data)), name, fractions)
     except PasswordError:
@@ -45,13 +49,29 @@ def read_workbook(data: bytes, name: str, fractions: bool) -> list[Table]:
     ]
 
 
-def _check_parts(data: bytes, name: str) -> None:
-    """Calamine makes room for the whole rectangle, so one far cell could use up the memory."""
+def _prepared(data: bytes, name: str) -> bytes:
+    """The workbook, checked against the limits, and with no formula that lacks a value.
+
+    Scripts save formulas without working them out, and calamine would read those as empty.
+    """
     archive = open_zip(data, name, MAX_WORKBOOK_BYTES)
-    for entry in archive.infolist():
-        if places := _FILLED_CELL.findall(unpack(archive, entry, name)):
-            columns = max(map(_column_number, {letters for letters, _ in places}))
-            check_shape(name, max(map(int, {digits for _, digits in places})), columns)
+    parts = {entry.filename: unpack(archive, entry, name) for entry in archive.infolist()}
+    for part in parts.values():
+        _check_extent(part, name)
+    if not any(b"<f>" in part and _UNWORKED.search(part) for part in parts.values()):
+        return data
+    file = BytesIO()
+    with ZipFile(file, "w") as copy:
+        for path, part in parts.items():
+            copy.writestr(path, _UNWORKED.sub(rb'\1 t="str"><v>=\2</v></c>', part))
+    return file.getvalue()
+
+
+def _check_extent(part: bytes, name: str) -> None:
+    """Calamine makes room for the whole rectangle, so one far cell could use up the memory."""
+    if places := _FILLED_CELL.findall(part):
+        columns = max(map(_column_number, {letters for letters, _ in places}))
+        check_shape(name, max(map(int, {digits for _, digits in places})), columns)
 
 
 def _column_number(letters: bytes) -> int:
@@ -93,7 +113,8 @@ def _number(number: float, fractions: bool) -> str:
         return str(int(number))
     text = f"{number:.{_DIGITS}g}"
     if fractions and len(text) >= _DIGITS:
-        fraction = Fraction(number).limit_denominator(_LARGEST_DENOMINATOR)
-        if float(fraction) == number and fraction != Fraction(text):
+        fraction = Fraction(number).limit_denominator()
+        is_simple = abs(fraction.numerator) * fraction.denominator < _SIMPLE
+        if is_simple and isclose(fraction, number, rel_tol=1e-14):
             return str(fraction)
     return f"{Decimal(text):f}" if "e-0" in text else text

@@ -15,6 +15,9 @@ from stepmark.tables.table import Table
 
 Cell = str | int | float | Decimal | Fraction | None
 
+TEXT = 49
+"""Excel's number for the format that leaves what is typed alone."""
+
 _FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")
 _WIDEST_COLUMN = 60
 
@@ -46,8 +49,8 @@ def xlsx_bytes(sheets: Mapping[str, Sequence[Sequence[Cell]]]) -> bytes:
     """A workbook with a worksheet for each title. Each one's first row is its header."""
     file = BytesIO()
     with new_workbook(file) as book:
-        text = book.add_format({"num_format": "@"})
-        heading = book.add_format({"num_format": "@", "bold": True, "bottom": 1})
+        text = book.add_format({"num_format": TEXT})
+        heading = book.add_format({"num_format": TEXT, "bold": True, "bottom": 1})
         for title, rows in sheets.items():
             sheet = book.add_worksheet(title)
             sheet.freeze_panes(1, 0)

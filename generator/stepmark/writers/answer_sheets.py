@@ -11,7 +11,7 @@ from typing import Any
 from stepmark.course.key import Blank, Key, Sheet
 from stepmark.grading.intake.assignment import stamp
 from stepmark.phrases import Language, phrases
-from stepmark.tables.write import as_text, column_width, new_workbook, text_width
+from stepmark.tables.write import TEXT, as_text, column_width, new_workbook, text_width
 from stepmark.writers.plain import plain, plain_maths
 from stepmark.writers.wording import Wording
 
@@ -42,7 +42,7 @@ class _Page:
     def __init__(self, book: Any, title: str) -> None:
         self.sheet = book.add_worksheet(title)
         self.style = {
-            name: book.add_format({"num_format": "@", "valign": "vcenter", **look})
+            name: book.add_format({"num_format": TEXT, "valign": "vcenter", **look})
             for name, look in _STYLES.items()
         }
 
