@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
 from secrets import token_hex
 
@@ -36,6 +37,21 @@ class Folder:
     @property
     def results(self) -> Path:
         return self.root / "results"
+
+    @property
+    def record(self) -> Path:
+        """What was handed in and decided. Unlike `results`, it cannot be made again."""
+        return self.root / "record"
+
+    def set_aside(self) -> Path:
+        """Move all that belongs to the present key into a folder of its own, the key last."""
+        earlier = (self.root / f"issue-{number}" for number in count(1))
+        target = next(path for path in earlier if not (path / "answer_keys").exists())
+        target.mkdir(exist_ok=True)
+        for part in (self.handouts, self.results, self.record, self.answer_keys):
+            if part.exists():
+                _move(part, target / part.name)
+        return target
 
     @contextmanager
     def locked(self) -> Iterator[None]:

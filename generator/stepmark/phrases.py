@@ -7,10 +7,18 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 import stepmark_templates
+from stepmark.errors import InputError, unknown
 
 Language = Literal["en", "zh"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 TEMPLATES = Path(stepmark_templates.__file__).parent
+
+
+def known_language(language: str) -> Language:
+    for known in LANGUAGES:
+        if known == language:
+            return known
+    raise InputError(unknown("language", language, LANGUAGES))
 
 
 @cache

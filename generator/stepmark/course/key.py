@@ -1,24 +1,27 @@
 """The key: all that was issued, and all that marking and printing need. It stands alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from string import ascii_lowercase
-from typing import Literal
+from typing import Final, Literal
 
 from msgspec import Struct, field
 
-from stepmark.exercises.exercise import Choice, Figure, Level
+from stepmark.exercises.exercise import BLANKS, Choice, Figure, Level
 from stepmark.exercises.prose import Prose
 from stepmark.exercises.steps import Step, work
+from stepmark.marking.scheme import Scheme
 from stepmark.marking.verdict import Policy, Share
 from stepmark.notation.functions import SYMBOLIC
 from stepmark.notation.text import Stored, restored
 from stepmark.notation.values import Value, unknowns
 from stepmark.phrases import Language
 
-VERSION = 1
+VERSION: Final = 1
+FIRST_WRONG = "first_wrong"
+"""In "find the error", the given that holds the number of the first wrong line."""
 
 Form = Literal["blanks", "choice", "find-the-error"]
 
@@ -61,6 +64,7 @@ class Question(Struct, frozen=True, omit_defaults=True, dict=True):
     """The question whose data this one uses."""
     axes: tuple[str, ...] = ()
     """With points from a teacher's table, what x and y stand for. Plain text."""
+    pool: str | None = None
     weights: dict[str, Share] = field(default_factory=dict)
     """The marks of each blank that is not worth 1."""
     total: Share | None = None
@@ -70,6 +74,23 @@ class Question(Struct, frozen=True, omit_defaults=True, dict=True):
     @cached_property
     def step(self) -> dict[str, Step]:
         return {step.name: step for step in self.steps}
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        return Scheme(self.steps)
+
+    @cached_property
+    def givens(self) -> frozenset[str]:
+        return frozenset([*self.symbols, FIRST_WRONG] if self.lines else self.symbols)
+
+    @cached_property
+    def asked(self) -> frozenset[str]:
+        return frozenset(step.name for step in self.steps if step.asked)
+
+    def expects(self, blanks: Set[str]) -> bool:
+        return bool(
+            blanks and blanks <= self.asked if BLANKS in self.symbols else blanks == self.asked
+        )
 
     def words(self, language: Language) -> Prose:
         """The prose in `language`, or in the one that the exercise was written in."""
@@ -91,10 +112,14 @@ class Question(Struct, frozen=True, omit_defaults=True, dict=True):
     def _marks(self) -> dict[tuple[str, ...], dict[str, Fraction]]:
         return {}
 
+    def known(self, variant: Variant) -> dict[str, Value]:
+        """The givens and the unknowns: what the first step starts from."""
+        givens = {name: restored(text, self.unknowns) for name, text in variant.givens.items()}
+        return {**unknowns(self.unknowns), **givens}
+
     def values(self, variant: Variant, mistake: str | None = None) -> dict[str, Value]:
         """The exact value of every given and step, for printing."""
-        givens = {name: restored(text, self.unknowns) for name, text in variant.givens.items()}
-        return work(self.steps, {**unknowns(self.unknowns), **givens}, mistake, SYMBOLIC)
+        return work(self.steps, self.known(variant), mistake, SYMBOLIC)
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
@@ -148,6 +173,10 @@ class Key(Struct, frozen=True, dict=True):
     """Sheets that were issued, and then replaced by a fresh one for the same student."""
     paper: Literal["a4", "letter"] = "a4"
     cover: Cover | None = None
+    pools: dict[str, int] = field(default_factory=dict)
+    """How many of each pool's questions a sheet has."""
+    shuffle: bool = False
+    versions: int | None = None
 
     @cached_property
     def question(self) -> dict[str, Question]:

@@ -1,9 +1,10 @@
 """A step is declared once; the key, the solution and the marking are all derived from it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
-from stepmark.notation.formula import formula
+from stepmark.errors import AuthorError, unknown
+from stepmark.notation.formula import FormulaError, formula
 from stepmark.notation.functions import NUMERIC, Operations
 from stepmark.notation.values import Undefined, Value, Values
 
@@ -44,11 +45,6 @@ class Step:
     """Which of several like steps this is (a fold, an iteration); `{{ k }}` in its prose."""
 
 
-class StepUndefined(Undefined):
-    def __init__(self, step: Step, cause: Undefined) -> None:
-        super().__init__(f"step '{step.name}' has no value: {cause}")
-
-
 def work(
     steps: Iterable[Step],
     known: Values,
@@ -62,5 +58,30 @@ def work(
         try:
             values[step.name] = formula(text)(values, operations)
         except Undefined as cause:
-            raise StepUndefined(step, cause) from None
+            raise Undefined(f"step '{step.name}' has no value: {cause}") from None
+        except (TypeError, AttributeError) as cause:
+            raise AuthorError(f"step '{step.name}': cannot work out '{text}': {cause}") from cause
     return values
+
+
+def mistakes_of(steps: Iterable[Step]) -> list[str]:
+    return list(dict.fromkeys(mistake for step in steps for mistake in step.mistakes))
+
+
+def faults(steps: Iterable[Step], givens: Iterable[str]) -> Iterator[str]:
+    """Names used twice, formulas that cannot be read, and names used before they have a value."""
+    known = list(givens)
+    for step in steps:
+        where = f"step '{step.name}'"
+        if step.name in known or not step.name.isidentifier():
+            yield f"{where}: its name is taken, or is not a single word"
+        ways = [(text, known) for text in (step.formula, *step.routes, *step.mistakes.values())]
+        known = [*known, step.name]
+        ways += [(text, known) for text in (step.condition, step.possible, *step.table) if text]
+        for text, allowed in ways:
+            try:
+                strangers = [name for name in formula(text).names if name not in allowed]
+            except FormulaError as error:
+                yield f"{where}: {error}"
+            else:
+                yield from (f"{where}: {unknown('name', name, allowed)}" for name in strangers)

@@ -7,6 +7,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from stepmark.notation.reading import Reading, Unreadable
+from stepmark.notation.values import Value
+
+FULL, NONE = Fraction(1), Fraction(0)
+
 Share = Annotated[str, Meta(pattern=r"^[0-9]{1,30}(/[1-9][0-9]{0,29})?$")]
 """An exact number of marks, or an exact share of them: `1`, `1/2`."""
 
@@ -32,8 +37,25 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True):
     """Whether a listed mistake that is made again in one question is carried."""
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+@dataclass(slots=True)
+class Finding:
+    """What the marker found in a blank, before it is put into words."""
+
+    status: Status
+    credit: Fraction
+    reading: Reading | None = None
+    meant: Value = None
+    """The value that the answer is a rounding of."""
+    mistake: str | None = None
+    origin: str | None = None
+    missed: tuple[int, ...] = ()
+    """The entries that were not right."""
+    remark: str = ""
+    """The name of a further sentence among the phrases."""
+    unreadable: Unreadable | None = None
+
+
+class Verdict(Struct, frozen=True):
     status: Status
     credit: Fraction
     """The share of the blank's marks that it earns."""

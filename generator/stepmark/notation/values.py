@@ -10,7 +10,7 @@
 | truth, label | `bool`, `str`                                             |
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -65,6 +65,12 @@ def each(change: Callable[[Value], Value], value: Value) -> Value:
     if isinstance(value, tuple):
         return tuple([each(change, part) for part in value])
     return change(value)
+
+
+def reshaped(flat: Iterable[Value], like: Value) -> Value:
+    """The entries `flat`, in the shape of `like`."""
+    supply = iter(flat)
+    return each(lambda _: next(supply), like)
 
 
 def exact(plain: Any) -> Value:

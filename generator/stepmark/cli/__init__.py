@@ -1,0 +1,52 @@
+"""The command line: a file a command, each a thin layer over its function in `jobs`."""
+
+import gc
+import io
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from stepmark.errors import InputError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        names = (path.stem for path in Path(__file__).parent.glob("[!_]*.py"))
+        return sorted(name for name in names if name != "terminal")
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            message = str(error)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        click.echo(f"Error: {message}", err=True)
+        raise click.exceptions.Exit(2)
+
+
+@click.group("stepmark", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="stepmark")
+def commands() -> None:
+    """Personal exercise sheets on linear regression, marked with follow-through."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # Loading SymPy and a big key makes many objects and little garbage; collecting less often
+    # takes about a fifth off a run.
+    gc.set_threshold(100_000, 50, 100)
+    commands()

@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import click
+
+import stepmark
+from stepmark.cli.terminal import FILE, FOLDER, progress
+
+
+@click.command("generate")
+@click.argument("assignment", type=FILE)
+@click.option("--roster", type=FILE, help="The class: a table with ids and names.")
+@click.option("--copies", type=int, help="That many nameless sheets, in place of a roster.")
+@click.option("--out", type=FOLDER, required=True, help="The assignment's folder.")
+@click.option("--format", "formats", default="pdf,html", show_default=True, help="Also: xlsx.")
+@click.option("--fresh", metavar="ID", multiple=True, help="Give this student new numbers.")
+@click.option("--reissue", is_flag=True, help="Set the issued sheets aside, and start again.")
+def command(
+    assignment: Path,
+    roster: Path | None,
+    copies: int | None,
+    out: Path,
+    formats: str,
+    fresh: tuple[str, ...],
+    reissue: bool,
+) -> None:
+    """Write each student's sheet, the solutions and the key."""
+    done = stepmark.generate(
+        assignment,
+        out,
+        roster=roster,
+        copies=copies,
+        formats=formats.lower().replace(",", " ").split(),
+        fresh=fresh,
+        reissue=reissue,
+        progress=progress,
+    )
+    if done.set_aside:
+        click.echo(f"The earlier sheets, key and results are in {done.set_aside}")
+    click.echo(f"Sheets: {done.drawn} new, {len(done.key.sheets) - done.drawn} kept as issued")
+    if done.left:
+        click.echo(f"Kept, though no longer on the roster: {', '.join(done.left)}")
+    click.echo(f"To hand out: {done.folder.handouts}")
+    click.echo(f"For you only: {done.folder.answer_keys}")

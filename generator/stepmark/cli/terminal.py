@@ -1,0 +1,40 @@
+"""What the commands share: options, progress bars and JSON."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+T = TypeVar("T")
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+language_option = click.option(
+    "--language", type=click.Choice(["en", "zh"], case_sensitive=False), default="en"
+)
+level_option = click.option(
+    "--level",
+    type=click.Choice(["easy", "standard", "hard"], case_sensitive=False),
+    default="standard",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+exercises_option = click.option(
+    "--exercises",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of your own exercises.",
+)
+
+
+def progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
+    """A bar on standard error, where that is a terminal."""
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(items, total, label.ljust(10), hidden, file=sys.stderr) as bar:
+        yield from bar
+
+
+def echo_json(document: object) -> None:
+    click.echo(json.dumps(document, ensure_ascii=False))

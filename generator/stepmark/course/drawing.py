@@ -1,0 +1,211 @@
+"""Drawing a question's variants: sample the givens, and keep only what is fair to set."""
+
+from collections import Counter
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from random import Random
+from statistics import median
+from typing import NamedTuple
+
+from stepmark.course.certify import Mistakes, digits, disagreements
+from stepmark.course.forms import present, worked_steps
+from stepmark.course.key import Question, Variant
+from stepmark.errors import AuthorError, InputError, unknown
+from stepmark.exercises.exercise import BLANKS, Exercise
+from stepmark.exercises.library import author_fault
+from stepmark.exercises.steps import Step, work
+from stepmark.marking.scheme import Scheme
+from stepmark.notation.formula import formula
+from stepmark.notation.functions import SYMBOLIC
+from stepmark.notation.text import restored
+from stepmark.notation.values import Undefined, Value, Values, entries, exact, unknowns
+
+TRIES = 5000
+_PROBES = 30
+# Either side of the usual length, so that the longest key has under 1.5 times the shortest's.
+_LEEWAY = 1.22
+
+
+class Unsuitable(Exception):
+    """Why one draw was thrown away."""
+
+
+class Standard(NamedTuple):
+    """What this question's variants are like, learnt from a fixed sample of them."""
+
+    digits: float
+    hidden: frozenset[tuple[str, ...]]
+    """The mistakes that the level or the teacher's own numbers hide, whatever is drawn."""
+
+
+class Drawer:
+    def __init__(
+        self,
+        exercise: Exercise,
+        question: Question,
+        figures: int = 3,
+        supply: Callable[[Random], Values] | None = None,
+    ) -> None:
+        """`supply` draws some givens from elsewhere: a teacher's table, or another question."""
+        self.exercise, self.question = exercise, question
+        self._figures, self._supply = figures, supply
+        self._steps = worked_steps(question)
+        self._asked = tuple(step.name for step in self._steps if step.asked)
+        self._settings = {"level": question.level, **question.settings}
+        self._fixed = {name: restored(text) for name, text in question.fixed.items()}
+        self._unknowns = unknowns(question.unknowns)
+        self._irrational = any(formula(step.formula).irrational for step in self._steps)
+        self._mistakes = Mistakes(self._steps, figures)
+        self._scheme = Scheme(self._steps)
+        for remedy, need in exercise.needs.items():
+            if self._settled(need) and not self._holds_alone(need):
+                raise InputError(remedy)
+        wants = {want: test for want, test in exercise.wants.items() if not self._settled(test)}
+        self._tests = {**exercise.needs, **wants}
+
+    def draw(
+        self,
+        seed: str,
+        taken: Container[Value] = (),
+        shared: Values | None = None,
+        tries: int = TRIES,
+    ) -> tuple[Variant, Values]:
+        """A certified variant whose `identity` is not `taken`, and its values."""
+        rng = Random(seed)
+        with self._blaming_the_author(seed):
+            if self._fixed.keys() == self.question.symbols.keys():
+                values = self._as_given()
+            else:
+                values = self._certified(rng, taken, shared, tries)
+                for fault in disagreements(
+                    self.exercise, self._settings, values, self._asked_in(values)
+                ):
+                    raise AuthorError(fault)
+            if self._irrational:
+                values = work(self._steps, values, operations=SYMBOLIC)
+            variant = present(self.question, values, self._asked_in(values), self._figures, rng)
+        return variant, values
+
+    def identity(self, values: Values) -> Value | None:
+        """What no two students share, unless the teacher has fixed it for them all."""
+        names = self.exercise.distinct or self.question.symbols
+        return tuple(values[name] for name in names if name not in self._fixed) or None
+
+    def sample(self, rng: Random, shared: Values | None = None) -> dict[str, Value]:
+        """One draw of the givens, solved, that meets the exercise's own conditions."""
+        supplied = shared or (self._supply(rng) if self._supply else {})
+        known = {**self._settings, **supplied, **self._fixed}
+        for given in self.exercise.givens:
+            if given.name not in known:
+                drawn = given.draw(rng, known)
+                if drawn is None:
+                    raise Unsuitable(f"'{given.name}' could not be drawn")
+                known[given.name] = exact(drawn)
+        givens = {name: known[name] for name in self.question.symbols}
+        try:
+            values = work(self._steps, {**self._unknowns, **givens})
+            for description, test in self._tests.items():
+                if not all(entries(formula(test)(values))):
+                    raise Unsuitable(f"not met: {description}")
+        except Undefined as error:
+            raise Unsuitable(str(error)) from None
+        return values
+
+    @cached_property
+    def standard(self) -> Standard:
+        rng, failures, probes = Random(0), Counter[str](), []
+        for _ in range(TRIES):
+            try:
+                probes.append(self.sample(rng))
+            except Unsuitable as reason:
+                failures[str(reason)] += 1
+            if len(probes) == _PROBES:
+                break
+        if not probes:
+            raise self._none_found(failures)
+        hidden = Counter(
+            item
+            for values in probes
+            for item in self._mistakes.hidden(values, self._asked_in(values))
+        )
+        # Numbers that we did not choose may hide a mistake nearly always, rather than always.
+        often = len(probes) / 3 if self._fixed or self.question.axes else len(probes)
+        return Standard(
+            median(digits(values, self._asked_in(values)) for values in probes),
+            frozenset(item for item, times in hidden.items() if times >= often),
+        )
+
+    def _certified(
+        self, rng: Random, taken: Container[Value], shared: Values | None, tries: int
+    ) -> dict[str, Value]:
+        usual, excused = self.standard
+        failures = Counter[str]()
+        for _ in range(tries):
+            try:
+                values = self.sample(rng, shared)
+                asked = self._asked_in(values)
+                if self.identity(values) in taken:
+                    raise Unsuitable("another student has it already")
+                if not usual / _LEEWAY <= digits(values, asked) <= usual * _LEEWAY:
+                    raise Unsuitable("its numbers are unusually long or short")
+                for hidden in self._mistakes.hidden(values, asked):
+                    if hidden not in excused:
+                        raise Unsuitable(f"it hides {' or '.join(hidden[1:])} at '{hidden[0]}'")
+                return values
+            except Unsuitable as reason:
+                failures[str(reason)] += 1
+        raise self._none_found(failures)
+
+    def _none_found(self, failures: Counter[str]) -> "TooFewVariants":
+        causes = "; ".join(f"{cause} ({times})" for cause, times in failures.most_common(3))
+        remedies = ["choose a harder `level`", "deal a few `versions` round the class"]
+        if self._fixed:
+            remedies = ["fix fewer of the givens in `given`, or all of them"]
+        elif self._supply:
+            remedies.insert(0, "give it more rows, or other data")
+        return TooFewVariants(
+            f"no further fair variant of {self.exercise.name} in {failures.total()} tries: "
+            f"{causes}. To widen the choice, {', or '.join(remedies)}"
+        )
+
+    def _as_given(self) -> dict[str, Value]:
+        try:
+            return work(self._steps, {**self._unknowns, **self._fixed})
+        except Undefined as error:
+            raise InputError(f"these givens have no solution: {error}; change them") from None
+
+    def _asked_in(self, values: Values) -> tuple[str, ...]:
+        names = tuple(entries(values[BLANKS])) if BLANKS in values else self._asked
+        for name in set(names).difference(self._asked):
+            raise InputError(unknown("question", name, self._asked))
+        return names
+
+    def _settled(self, test: str) -> bool:
+        """Whether the teacher's own givens decide `test`, leaving nothing to the draw."""
+        inputs = self._scheme.method(Step("", "", test), frozenset()).inputs
+        return set(inputs) <= {*self._fixed, *self._unknowns}
+
+    def _holds_alone(self, test: str) -> bool:
+        method = self._scheme.method(Step("", "", test), frozenset())
+        try:
+            return all(entries(method({**self._unknowns, **self._fixed})))
+        except Undefined:
+            return False
+
+    @contextmanager
+    def _blaming_the_author(self, seed: str) -> Iterator[None]:
+        where = f"exercise '{self.exercise.name}', seed {seed}"
+        try:
+            yield
+        except AuthorError as error:
+            raise AuthorError(f"{where}, {error}") from error
+        except InputError:
+            raise
+        except Exception as error:
+            # Samplers and checks are the author's Python, and may raise anything.
+            raise AuthorError(f"{where}: {author_fault(error)}") from error
+
+
+class TooFewVariants(InputError):
+    """The tries ran out."""

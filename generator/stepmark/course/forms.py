@@ -1,0 +1,143 @@
+"""Multiple choice and "find the error", derived from a question's steps and their mistakes."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import reduce
+from random import Random
+
+from msgspec import structs
+from sympy import QQ
+
+from stepmark.course.key import FIRST_WRONG, Question, Variant
+from stepmark.errors import InputError
+from stepmark.exercises.prose import Prose
+from stepmark.exercises.steps import Step, mistakes_of, work
+from stepmark.marking.rounding import apart
+from stepmark.notation.functions import SYMBOLIC
+from stepmark.notation.text import Stored, stored
+from stepmark.notation.values import (
+    Kind,
+    Rational,
+    Undefined,
+    Value,
+    Values,
+    entries,
+    kind_of,
+    reshaped,
+)
+from stepmark.phrases import Language
+
+OPTIONS = 4
+
+
+def as_find_the_error(question: Question, prose: Mapping[Language, Prose]) -> Question:
+    """The asked steps become printed lines, and two new steps ask which is wrong, and its value."""
+    lines = [step for step in question.steps if step.asked and not step.options]
+    if len(lines) < 2 or not mistakes_of(lines):
+        raise InputError("find-the-error needs at least two lines, and a mistake to plant in one")
+
+    def of_that_line(mistake: str = "") -> str:
+        formulas = [f"({line.mistakes.get(mistake, line.formula)})" for line in lines]
+        return reduce(
+            lambda others, n: f"{formulas[n - 1]} if {FIRST_WRONG} == {n} else {others}",
+            range(len(lines) - 1, 0, -1),
+            formulas[-1],
+        )
+
+    mistakes = {mistake: of_that_line(mistake) for mistake in mistakes_of(lines)}
+    steps = (
+        *(replace(step, asked=False) for step in question.steps),
+        Step("wrong_line", "", FIRST_WRONG, count=True, shown=""),
+        Step("correction", "", of_that_line(), mistakes=mistakes, shown=""),
+    )
+    merged = {
+        language: structs.replace(own, steps=own.steps | prose[language].steps)
+        for language, own in question.prose.items()
+    }
+    names = tuple(line.name for line in lines)
+    return structs.replace(question, steps=steps, prose=merged, lines=names)
+
+
+def worked_steps(question: Question) -> tuple[Step, ...]:
+    """The exercise's own steps, as the form with blanks would ask them."""
+    if not question.lines:
+        return question.steps
+    return tuple(replace(step, asked=step.name in question.lines) for step in question.steps[:-2])
+
+
+def present(
+    question: Question, values: Values, asked: tuple[str, ...], figures: int, rng: Random
+) -> Variant:
+    """A solved variant, in the question's form."""
+    givens = {name: stored(values[name]) for name in question.symbols}
+    if question.form == "find-the-error":
+        line, mistake = _plant(question, values, figures, rng)
+        answers = {"wrong_line": str(line), "correction": stored(values[question.lines[line - 1]])}
+        givens[FIRST_WRONG] = str(line)
+        return Variant(question.id, question.exercise, givens, answers, planted=mistake)
+    options: dict[str, list[Stored]] = {
+        name: list(question.step[name].options) for name in asked if question.step[name].options
+    }
+    if question.form == "choice":
+        astray = dict(_gone_astray(question, values))
+        for name in asked:
+            if name not in options and kind_of(values[name]) is not Kind.CHOICE:
+                offered = _offered(question.step[name], values[name], astray, figures, rng)
+                options[name] = [stored(value) for value in offered]
+    for offered in options.values():
+        rng.shuffle(offered)
+    answers = {name: stored(values[name]) for name in asked}
+    return Variant(question.id, question.exercise, givens, answers, options)
+
+
+def _gone_astray(question: Question, values: Values) -> Iterator[tuple[str, Values]]:
+    """Each mistake, and all the working of a student who makes it."""
+    steps = worked_steps(question)
+    for mistake in mistakes_of(steps):
+        first = next(place for place, step in enumerate(steps) if mistake in step.mistakes)
+        with suppress(Undefined):
+            yield mistake, work(steps[first:], values, mistake, SYMBOLIC)
+
+
+def _offered(
+    step: Step, right: Value, astray: Mapping[str, Values], figures: int, rng: Random
+) -> list[Value]:
+    """The key, then the step's own mistakes, then earlier ones carried here, then near misses."""
+    mistakes = rng.sample(list(astray), len(astray))
+    mistakes.sort(key=lambda mistake: mistake not in step.mistakes)
+    offered = [right]
+    candidates = (astray[mistake][step.name] for mistake in mistakes)
+    for candidate in candidates:
+        if len(offered) < OPTIONS and all(apart(candidate, other, figures) for other in offered):
+            offered.append(candidate)
+    while len(offered) < OPTIONS:
+        # From any option, not only the key, or the key would be the one in the middle.
+        candidate = _near(rng.choice(offered), rng)
+        if candidate not in offered and not (step.count and min(entries(candidate)) < 0):
+            offered.append(candidate)
+    return offered
+
+
+def _near(value: Value, rng: Random) -> Value:
+    flat = entries(value)
+    place = rng.randrange(len(flat))
+    size = abs(flat[place]) // 10 + 1 if isinstance(flat[place], Rational) else 1
+    flat[place] += QQ(size * rng.choice((-2, -1, 1, 2)))
+    return reshaped(flat, value)
+
+
+def _plant(question: Question, values: Values, figures: int, rng: Random) -> tuple[int, str]:
+    """A line's number, and a mistake that first shows there."""
+    by_line: dict[int, list[str]] = {}
+    for mistake, astray in _gone_astray(question, values):
+        differing = (name for name in question.lines if astray[name] != values[name])
+        step = question.step.get(next(differing, ""))
+        if step is None or step.condition or kind_of(values[step.name]) is Kind.CHOICE:
+            continue
+        if mistake in step.mistakes and apart(astray[step.name], values[step.name], figures):
+            by_line.setdefault(question.lines.index(step.name) + 1, []).append(mistake)
+    if not by_line:
+        raise InputError("no mistake shows on these givens; change them, or use another form")
+    line = rng.choice(sorted(by_line))
+    return line, rng.choice(by_line[line])

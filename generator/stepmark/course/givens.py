@@ -1,0 +1,71 @@
+"""Givens and settings that a teacher supplies, in an assignment or on the command line."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from stepmark.errors import InputError, unknown
+from stepmark.exercises.exercise import Choice, Exercise, Level
+from stepmark.notation.reading import Unreadable, is_blank, read_answer
+from stepmark.notation.values import Kind, Value, entries, kind_of, shape
+
+MOST_ENTRIES = 20_000
+
+_ROW = r"\([^()]*\)"
+
+
+def read_settings(
+    exercise: Exercise, level: Level, chosen: Mapping[str, Choice]
+) -> dict[str, Choice]:
+    settings = {setting.name: setting for setting in exercise.settings}
+    values = {name: setting.default_at(level) for name, setting in settings.items()}
+    for name, written in chosen.items():
+        if name not in settings:
+            raise InputError(unknown(f"setting of {exercise.name}", name, settings))
+        choices = {str(choice).lower(): choice for choice in settings[name].choices}
+        if str(written).lower() not in choices:
+            raise InputError(f"{name} cannot be '{written}'; choose from {', '.join(choices)}")
+        values[name] = choices[str(written).lower()]
+    return values
+
+
+def read_givens(exercise: Exercise, written: Mapping[str, Any]) -> dict[str, Value]:
+    kinds = {given.name: given.kind for given in exercise.givens}
+    values = {}
+    for name, text in written.items():
+        if name not in kinds:
+            raise InputError(unknown(f"given of {exercise.name}", name, kinds))
+        try:
+            values[name] = _read(text, kinds[name])
+        except Unreadable as error:
+            raise InputError(f"{name}: {error.reason('en')}") from None
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+    return values
+
+
+def _read(written: Any, kind: Kind) -> Value:
+    if kind is Kind.CHOICE:
+        words = written if isinstance(written, list | tuple) else re.findall(r"\w+", str(written))
+        if not words or not all(str(word).isidentifier() for word in words):
+            raise InputError("write one name, or a list of names")
+        return words[0] if len(words) == 1 and words is not written else tuple(words)
+    # Row by row, so that a long list of points is not held to the limit on one answer.
+    if kind is Kind.MATRIX and re.fullmatch(rf"(\s*{_ROW}\s*[,;]?){{2,}}", str(written)):
+        written = re.findall(_ROW, str(written))
+    if isinstance(written, list | tuple) and kind is not Kind.NUMBER:
+        part = Kind.VECTOR if kind is Kind.MATRIX else Kind.NUMBER
+        value = tuple(_read(item, part) for item in written)
+        if len({shape(item) for item in value}) != 1:
+            raise InputError("it is empty, or its rows differ in length")
+        if len(entries(value)) > MOST_ENTRIES:
+            raise InputError(f"more than {MOST_ENTRIES:,} numbers; `stepmark fit` takes big tables")
+        return value
+    if is_blank(str(written)):
+        raise InputError("it is empty")
+    reading, *others = read_answer(str(written), kind)
+    if others:
+        raise InputError(f"'{written}' can be read in two ways; write it without the comma")
+    if reading.irrational or kind_of(reading.value) is not kind:
+        raise InputError(f"'{written}' is not a {kind} that is whole, a fraction or a decimal")
+    return reading.value

@@ -1,0 +1,63 @@
+"""Marking a sheet's answers from the key alone."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from stepmark.course.key import Key, Question, Sheet, Variant, label
+from stepmark.marking.blanks import Filled, Option
+from stepmark.marking.comments import Commenter
+from stepmark.marking.marker import Marker
+from stepmark.marking.verdict import Policy, Verdict
+from stepmark.notation.text import Stored, as_typed, restored
+from stepmark.phrases import Language
+
+
+def mark_sheet(key: Key, sheet: Sheet, typed: Mapping[str, str]) -> dict[str, Verdict]:
+    """A verdict for each of the sheet's blanks. `typed` and the result go by id, as `q1.w`."""
+    verdicts = {}
+    for number, variant in enumerate(sheet.questions, 1):
+        ids = {name: f"{variant.id}.{name}" for name in variant.answers}
+        own = {name: typed.get(id, "") for name, id in ids.items()}
+        question, language = key.question[variant.id], key.language_of(sheet)
+        for name, verdict in mark_question(
+            question, variant, own, key.policy, language, number
+        ).items():
+            verdicts[ids[name]] = verdict
+    return verdicts
+
+
+def mark_question(
+    question: Question,
+    variant: Variant,
+    typed: Mapping[str, str],
+    policy: Policy,
+    language: Language,
+    number: int = 1,
+) -> dict[str, Verdict]:
+    """The same for question `number` of a sheet, by step name."""
+    names = list(variant.answers)
+    blanks = [
+        Filled(
+            question.step[name],
+            restored(right, question.unknowns),
+            typed.get(name, ""),
+            [_option(question, text) for text in variant.options.get(name, ())],
+        )
+        for name, right in variant.answers.items()
+    ]
+    givens = partial(question.known, variant)
+    findings = Marker(question.scheme, policy, blanks, givens, question.unknowns).findings()
+    mistakes = question.words(language).mistakes
+    commenter = Commenter(
+        language, policy.figures, mistakes, lambda name: label(number, names.index(name))
+    )
+    return {
+        blank.step.name: commenter.verdict(blank, finding)
+        for blank, finding in zip(blanks, findings, strict=True)
+    }
+
+
+def _option(question: Question, text: Stored) -> Option:
+    name = as_typed(text)
+    worded = [prose.options[name] for prose in question.prose.values() if name in prose.options]
+    return Option(restored(text, question.unknowns), [name, *worded])

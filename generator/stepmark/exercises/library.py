@@ -1,0 +1,69 @@
+"""Finding exercises by name: ours, and a teacher's own in a folder beside the assignment."""
+
+import importlib
+import runpy
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+
+from stepmark.errors import AuthorError, InputError, unknown
+from stepmark.exercises import catalogue
+from stepmark.exercises.exercise import Exercise
+from stepmark.exercises.prose import Prose, read_prose
+from stepmark.phrases import LANGUAGES, TEMPLATES, Language
+
+_CATALOGUE = Path(catalogue.__file__).parent
+
+
+@dataclass(frozen=True)
+class Library:
+    own: Path | None = None
+    """A teacher's folder. Its exercises and prose files come before ours of the same name."""
+
+    def names(self) -> list[str]:
+        return sorted(self._files())
+
+    def exercise(self, name: str) -> Exercise:
+        files = self._files()
+        if name not in files:
+            raise InputError(unknown("exercise", name, sorted(files)))
+        path = files[name]
+        if path.parent == _CATALOGUE:
+            found = importlib.import_module(f"{catalogue.__name__}.{path.stem}").EXERCISE
+        else:
+            found = _run(path)
+        if not isinstance(found, Exercise) or found.name != name:
+            raise AuthorError(f"{path}: it must set EXERCISE = Exercise('{name}', ...)")
+        return found
+
+    def prose(self, name: str) -> dict[Language, Prose]:
+        """The prose called `name`, in each language that it is written in."""
+        folders = [folder for folder in (self.own, TEMPLATES / "exercises") if folder]
+        found = {language: read_prose(name, language, folders) for language in LANGUAGES}
+        if not any(found.values()):
+            raise AuthorError(f"exercise '{name}' has no prose; write {name}.en.toml beside it")
+        return {language: prose for language, prose in found.items() if prose}
+
+    def _files(self) -> dict[str, Path]:
+        return {
+            path.stem.replace("_", "-"): path
+            for folder in (_CATALOGUE, self.own)
+            if folder
+            for path in folder.glob("[!_.]*.py")
+        }
+
+
+def _run(path: Path) -> object:
+    try:
+        return runpy.run_path(str(path)).get("EXERCISE")
+    except Exception as error:
+        raise AuthorError(f"{path}: {author_fault(error)}") from error
+
+
+def author_fault(error: Exception) -> str:
+    """An exception in an author's own Python, in one line with its place."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = (
+        "" if isinstance(error, SyntaxError) else f" ({Path(frame.filename).name}:{frame.lineno})"
+    )
+    return f"{type(error).__name__}: {error}{place}"

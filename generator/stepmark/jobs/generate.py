@@ -1,0 +1,75 @@
+"""`generate`: an assignment and a class in; sheets, solutions and the key out."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from stepmark.course.assignment import read_assignment
+from stepmark.course.issuing import MOST_STUDENTS, Plan
+from stepmark.course.key import Key
+from stepmark.course.key_file import read_key, write_key
+from stepmark.course.roster import Student, read_roster
+from stepmark.errors import InputError, at, unknown
+from stepmark.folder import Folder, staged
+from stepmark.progress import Progress, silently
+from stepmark.writers.handouts import FORMATS, write_handouts
+
+
+@dataclass(frozen=True)
+class Generated:
+    key: Key
+    folder: Folder
+    drawn: int
+    """How many of the sheets are new."""
+    left: tuple[str, ...]
+    """Students who are no longer on the roster. Their sheets are kept."""
+    set_aside: Path | None
+    """Where a reissue put the old key, sheets and results."""
+
+
+def generate(
+    assignment: str | Path,
+    out: str | Path,
+    *,
+    roster: str | Path | None = None,
+    copies: int | None = None,
+    formats: Collection[str] = ("pdf", "html"),
+    fresh: Collection[str] = (),
+    reissue: bool = False,
+    progress: Progress = silently,
+) -> Generated:
+    """Write a sheet and a worked solution for each student of `roster`, or `copies` nameless ones.
+
+    Run again on the same folder, it keeps every issued sheet and adds late students. The ids in
+    `fresh` get new numbers. `reissue` sets everything issued aside and starts again.
+    """
+    path, folder = Path(assignment), Folder(Path(out))
+    for name in set(formats) - set(FORMATS):
+        raise InputError(unknown("format", name, FORMATS))
+    written, students = read_assignment(path), _students(roster, copies)
+    with at(path):
+        plan = Plan(written, path.parent)
+    with folder.locked():
+        issued = read_key(folder) if folder.key.exists() and not reissue else None
+        with at(path):
+            key = plan.issue(students, issued, fresh, progress)
+        with staged(folder.handouts) as handouts, staged(folder.answer_keys) as answer_keys:
+            templates = path.parent / "templates"
+            write_handouts(key, key.sheets, handouts, answer_keys, formats, progress, templates)
+            set_aside = folder.set_aside() if reissue and folder.key.exists() else None
+            # The key lands first, so that no sheet is ever out without it.
+            write_key(folder, key)
+    before = len(issued.sheets) + len(issued.replaced) if issued else 0
+    present = {student.id for student in students}
+    left = tuple(id for id in key.sheet if id not in present)
+    return Generated(key, folder, len(key.sheets) + len(key.replaced) - before, left, set_aside)
+
+
+def _students(roster: str | Path | None, copies: int | None) -> list[Student]:
+    if roster is not None and copies is None:
+        return read_roster(Path(roster))
+    if roster is not None or copies is None:
+        raise InputError("give either a roster (--roster FILE) or a number of copies (--copies N)")
+    if not 1 <= copies <= MOST_STUDENTS:
+        raise InputError(f"the number of copies must be from 1 to {MOST_STUDENTS:,}")
+    return [Student(f"{number:03}") for number in range(1, copies + 1)]

@@ -1,0 +1,51 @@
+"""Naming the mistake behind a wrong answer, where one reproduces it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+
+from stepmark.marking.follow_through import Outcome, Reworking
+from stepmark.marking.matching import Answer
+from stepmark.marking.scheme import Methods
+from stepmark.notation.decimals import power_of_ten
+from stepmark.notation.functions import OPERATIONS
+from stepmark.notation.values import Kind, Rational, Value, kind_of
+
+SWAPPED = "swapped_blanks"
+
+
+def listed_mistake(
+    answer: Answer, methods: Methods, reworking: Reworking
+) -> tuple[str, Outcome] | None:
+    """The exercise's own mistake that gives this answer. An exact match outranks a near one."""
+    ways = [reworking.exactly, reworking.within_rounding][: 1 + answer.decimal]
+    for way in ways:
+        for name, method in methods.mistaken.items():
+            for outcome in way(method):
+                if answer.hits(outcome):
+                    return name, outcome
+    return None
+
+
+def general_mistake(
+    answer: Answer, right: Value, methods: Methods, reworking: Reworking
+) -> tuple[str, Outcome] | None:
+    """A slip that can happen at any step, made on the key or on the student's own result."""
+    for outcome in chain([Outcome(right)], reworking.exactly(methods.right[0])):
+        for name, value in _slips(outcome.value):
+            if answer.hits(slipped := replace(outcome, value=value)):
+                return name, slipped
+    return None
+
+
+def _slips(value: Value) -> Iterator[tuple[str, Value]]:
+    kind = kind_of(value)
+    if kind is Kind.CHOICE:
+        return
+    yield "sign_flipped", OPERATIONS["negative"](value)
+    if kind is Kind.MATRIX:
+        yield "transposed", OPERATIONS["transpose"](value)
+    if isinstance(value, Rational) and value:
+        yield "reciprocal", 1 / value
+        for places in (1, -1, 2, -2, 3, -3):
+            yield "decimal_point", value * power_of_ten(places)

@@ -1,0 +1,231 @@
+"""Marking one student's answers to one question, blank by blank."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+from stepmark.exercises.steps import Step
+from stepmark.marking.blanks import Filled
+from stepmark.marking.diagnosis import SWAPPED, general_mistake, listed_mistake
+from stepmark.marking.follow_through import Earlier, Outcome, Reworking
+from stepmark.marking.matching import Answer, Match
+from stepmark.marking.rounding import Fit
+from stepmark.marking.scheme import Scheme
+from stepmark.marking.verdict import FULL, NONE, Finding, Policy, Status
+from stepmark.notation.decimals import unit
+from stepmark.notation.reading import Reading, Unreadable, is_blank
+from stepmark.notation.values import (
+    EXPRESSIONS,
+    Rational,
+    Undefined,
+    Value,
+    Values,
+    entries,
+    reshaped,
+    shape,
+)
+
+_WORST_FIRST = (Status.WRONG, Status.IMPRECISE, Status.CARRIED, Status.CORRECT)
+
+
+class Marker:
+    """Goes down one question as a teacher does, remembering the answers so far."""
+
+    def __init__(
+        self,
+        scheme: Scheme,
+        policy: Policy,
+        blanks: Sequence[Filled],
+        givens: Callable[[], Values],
+        unknowns: tuple[str, ...] = (),
+    ) -> None:
+        """`givens` is called only if an answer misses the key, which most never do."""
+        self._scheme, self._policy, self._blanks = scheme, policy, blanks
+        self._givens, self._unknowns = givens, unknowns
+        self._answered: set[str] = set()
+        self._earlier: dict[str, Earlier] = {}
+        self._charged: dict[str, str] = {}
+        self._was_imprecise = False
+
+    def findings(self) -> Iterator[Finding]:
+        for place, blank in enumerate(self._blanks):
+            if is_blank(blank.typed):
+                yield Finding(Status.BLANK, NONE)
+                continue
+            try:
+                readings = blank.readings(self._unknowns)
+            except Unreadable as error:
+                yield Finding(Status.UNREADABLE, NONE, unreadable=error)
+                continue
+            finding = self._judge(place, readings[0])
+            if len(readings) > 1:
+                finding = _either(finding, self._judge(place, readings[1]))
+            self._remember(blank, finding)
+            yield finding
+
+    @cached_property
+    def _reworking(self) -> Reworking:
+        truth = {**self._givens(), **{blank.step.name: blank.right for blank in self._blanks}}
+        return Reworking(truth, self._earlier, self._policy.figures)
+
+    def _answer(self, blank: Filled, reading: Reading) -> Answer:
+        return Answer(reading, None if blank.step.count else self._policy.figures)
+
+    def _judge(self, place: int, reading: Reading) -> Finding:
+        blank = self._blanks[place]
+        if blank.step.expanded and not reading.expanded:
+            return Finding(Status.WRONG, NONE, reading, reading.value, remark="not_expanded")
+        answer = self._answer(blank, reading)
+        if reading.value == blank.right or answer.hits(Outcome(blank.right)):
+            return Finding(Status.CORRECT, FULL, reading, blank.right)
+        finding = self._meet_condition(blank, reading) or self._follow_through(blank, answer)
+        if finding.status is Status.WRONG:
+            return self._diagnose(place, answer, finding)
+        if finding.origin and blank.step.possible and not self._possible(blank.step, reading):
+            return replace(finding, remark="impossible")
+        return finding
+
+    def _follow_through(self, blank: Filled, answer: Answer) -> Finding:
+        def outcomes() -> Iterator[Outcome]:
+            yield Outcome(blank.right)
+            methods = self._scheme.methods(blank.step.name, frozenset(self._answered))
+            for outcome in self._reworking.outcomes(methods.right, answer.decimal):
+                if self._policy.follow_through or not outcome.origin:
+                    yield outcome
+
+        reading = answer.reading
+        if blank.misshapen(reading):
+            return Finding(Status.WRONG, NONE, reading, reading.value, remark="shape")
+        matches = answer.best(outcomes())
+        statuses = [_status(match) for match in matches]
+        credits = [self._credit(match) for match in matches]
+        whole = blank.options or blank.step.condition
+        return Finding(
+            min(statuses, key=_WORST_FIRST.index),
+            min(credits) if whole else sum(credits, NONE) / len(credits),
+            reading,
+            reshaped((match.meant for match in matches), reading.value),
+            origin=next((match.origin for match in matches if match.origin), None),
+            missed=() if whole else tuple(i for i, m in enumerate(matches) if m.fit < Fit.CLOSE),
+            remark="own_rounding" if set(statuses) == {Status.CORRECT} else "",
+        )
+
+    def _credit(self, match: Match) -> Fraction:
+        policy = self._policy
+        credit = Fraction(policy.carried) if match.origin else FULL
+        if match.fit is Fit.COARSE:
+            credit *= Fraction(policy.imprecise_again if self._was_imprecise else policy.imprecise)
+        return credit if match.fit else NONE
+
+    def _meet_condition(self, blank: Filled, reading: Reading) -> Finding | None:
+        if not blank.step.condition or blank.misshapen(reading):
+            return None
+        met = [test for test in self._test(blank.step, blank.step.condition, reading) if test.value]
+        if any(not test.origin for test in met):
+            return Finding(Status.CORRECT, FULL, reading, reading.value)
+        if met and self._policy.follow_through:
+            credit = Fraction(self._policy.carried)
+            return Finding(Status.CARRIED, credit, reading, reading.value, origin=met[0].origin)
+        return None
+
+    def _possible(self, step: Step, reading: Reading) -> bool:
+        return bool(next(self._test(step, step.possible, reading), Outcome(True)).value)
+
+    def _test(self, step: Step, test: str, reading: Reading) -> Iterator[Outcome]:
+        """Whether `test` holds of this answer, beside each mix of the earlier ones."""
+        if not _usable(reading.value, self._reworking.truth[step.name]):
+            return
+        method = self._scheme.method(Step("", "", test), frozenset({*self._answered, step.name}))
+        truth = {**self._reworking.truth, step.name: reading.value}
+        for outcome in replace(self._reworking, truth=truth).exactly(method):
+            yield replace(outcome, value=all(entries(outcome.value)))
+
+    def _diagnose(self, place: int, answer: Answer, wrong: Finding) -> Finding:
+        blank = self._blanks[place]
+        methods = self._scheme.methods(blank.step.name, frozenset(self._answered))
+        if found := listed_mistake(answer, methods, self._reworking):
+            first = self._charged.get(found[0])
+        elif partner := self._swapped_with(place, answer):
+            found = SWAPPED, Outcome(partner.right)
+            began = self._earlier.get(partner.step.name)
+            first = began.origin if began else None
+        elif found := general_mistake(answer, blank.right, methods, self._reworking):
+            first = None
+        else:
+            return wrong
+        name, outcome = found
+        meant = reshaped((match.meant for match in answer.matches(outcome)), wrong.meant)
+        named = replace(wrong, mistake=name, meant=meant)
+        if first and self._policy.charge_once:
+            credit = max(wrong.credit, Fraction(self._policy.carried))
+            return replace(named, status=Status.CARRIED, credit=credit, origin=first, missed=())
+        return named
+
+    def _swapped_with(self, place: int, answer: Answer) -> Filled | None:
+        """The neighbour whose answer is here, while this blank's answer is there."""
+        here = Outcome(self._blanks[place].right)
+        for other in (*self._blanks[:place][-1:], *self._blanks[place + 1 :][:1]):
+            if other.options or is_blank(other.typed) or not answer.hits(Outcome(other.right)):
+                continue
+            with suppress(Unreadable, Undefined):
+                if any(self._answer(other, r).hits(here) for r in other.readings(self._unknowns)):
+                    return other
+        return None
+
+    def _remember(self, blank: Filled, finding: Finding) -> None:
+        name, reading = blank.step.name, finding.reading
+        wrong = finding.status is Status.WRONG
+        self._was_imprecise |= finding.status is Status.IMPRECISE
+        if wrong and finding.mistake:
+            self._charged.setdefault(finding.mistake, name)
+        if reading is None:
+            return
+        if reading.value == blank.right:
+            self._answered.add(name)
+        elif _usable(reading.value, blank.right):
+            self._answered.add(name)
+            typed = entries(reading.value)
+            margins = tuple(
+                unit(entry, shown) / 2
+                if shown and shown >= self._policy.figures and entry != right
+                else 0
+                for entry, shown, right in zip(
+                    typed, reading.figures, entries(blank.right), strict=True
+                )
+            )
+            # A 0 that a listed mistake accounts for was worked out, not made up.
+            easy = all(type(entry) is Rational and entry in (0, 1, -1) for entry in typed)
+            self._earlier[name] = Earlier(
+                reading.value,
+                finding.meant,
+                margins,
+                origin=name if wrong else finding.origin,
+                invented=wrong and easy and finding.mistake not in self._scheme.mistakes,
+            )
+
+
+def _status(match: Match) -> Status:
+    if match.fit is Fit.CLOSE:
+        return Status.CARRIED if match.origin else Status.CORRECT
+    return Status.IMPRECISE if match.fit else Status.WRONG
+
+
+def _either(first: Finding, second: Finding) -> Finding:
+    """`1,500` has two readings: it is right if either is, and otherwise wrong."""
+    for status in (Status.CORRECT, Status.CARRIED):
+        for finding in (first, second):
+            if finding.status is status:
+                return finding
+    wrong = Finding(Status.WRONG, NONE, first.reading, first.meant)
+    return next((finding for finding in (first, second) if finding.mistake), wrong)
+
+
+def _usable(value: Value, right: Value) -> bool:
+    """Whether later steps can be worked from `value`. If not, it counts as left empty."""
+    if isinstance(value, EXPRESSIONS):
+        return type(value) is type(right) and value.parent() == right.parent()
+    if isinstance(value, str) or isinstance(right, str):
+        return type(value) is type(right) and value.isidentifier()
+    return shape(value) == shape(right)

@@ -1,0 +1,84 @@
+"""A question's steps arranged for marking: the ways to work each blank from earlier blanks."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from stepmark.exercises.steps import Step, mistakes_of
+from stepmark.notation.formula import Formula, formula
+from stepmark.notation.functions import NUMERIC, Operations
+from stepmark.notation.values import Value, Values
+
+
+@dataclass(frozen=True)
+class Method:
+    """One way to reach a value, through the steps that the student did not write down."""
+
+    lines: tuple[tuple[Step, Formula], ...]
+    inputs: tuple[str, ...]
+    """The givens and answered steps that it starts from."""
+
+    def __call__(
+        self,
+        known: Values,
+        jot: Callable[[Value], Value] | None = None,
+        operations: Operations = NUMERIC,
+    ) -> Value:
+        """The last line's value. `jot` is how each line before it is noted on scrap paper."""
+        values = dict(known)
+        for step, line in self.lines[:-1]:
+            value = line(values, operations)
+            values[step.name] = jot(value) if jot and not step.quiet else value
+        return self.lines[-1][1](values, operations)
+
+
+@dataclass(frozen=True)
+class Methods:
+    right: tuple[Method, ...]
+    mistaken: dict[str, Method]
+
+
+class Scheme:
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self.steps = {step.name: step for step in steps}
+        self.mistakes = frozenset(mistakes_of(steps))
+        self.methods = lru_cache(maxsize=2048)(self._methods)
+
+    def method(
+        self,
+        last: Step,
+        answered: frozenset[str],
+        written: Callable[[Step], str] = lambda step: step.formula,
+    ) -> Method:
+        """How to work `last` from the `answered` steps, with each step's formula as `written`."""
+        lines: dict[str, tuple[Step, Formula]] = {}
+        inputs: dict[str, None] = {}
+
+        def add(step: Step) -> None:
+            line = formula(written(step))
+            for name in line.names:
+                if name in answered or name not in self.steps:
+                    inputs[name] = None
+                elif name not in lines:
+                    add(self.steps[name])
+            lines[step.name] = (step, line)
+
+        add(last)
+        return Method(tuple(lines.values()), tuple(inputs))
+
+    def _methods(self, name: str, answered: frozenset[str]) -> Methods:
+        last = self.steps[name]
+        usual = self.method(last, answered)
+        steps = [step for step, _ in reversed(usual.lines)]
+
+        def by_route(route: int) -> Method:
+            return self.method(last, answered, lambda s: (*s.routes[route:], s.formula)[0])
+
+        def by_mistake(mistake: str) -> Method:
+            return self.method(last, answered, lambda s: s.mistakes.get(mistake, s.formula))
+
+        routes = range(max(len(step.routes) for step in steps))
+        mistakes = mistakes_of(steps)
+        return Methods(
+            (usual, *map(by_route, routes)), {mistake: by_mistake(mistake) for mistake in mistakes}
+        )

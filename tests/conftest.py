@@ -1,0 +1,51 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from stepmark.cli import commands
+from stepmark.course.assignment import read_assignment
+from stepmark.course.issuing import Plan
+from stepmark.course.roster import Student
+
+ONE_QUESTION = '[[question]]\nexercise = "fit-and-step"\n'
+
+
+@pytest.fixture
+def assignment(tmp_path):
+    """Writes an assignment file with a title and a seed, followed by `text`."""
+
+    def write(text=ONE_QUESTION, name="homework.toml"):
+        path = tmp_path / name
+        path.write_text(f'title = "Homework"\nseed = "test"\n{text}', encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def make_key(assignment):
+    """A key for the students s1, s2…, with no documents written."""
+
+    def make(text=ONE_QUESTION, students=3):
+        path = assignment(text)
+        roster = [Student(f"s{n}", f"Sample student {n}") for n in range(1, students + 1)]
+        return Plan(read_assignment(path), path.parent).issue(roster)
+
+    return make
+
+
+@pytest.fixture
+def run():
+    """Runs a command, and lets any traceback through."""
+    return lambda *words: CliRunner().invoke(
+        commands, list(map(str, words)), catch_exceptions=False
+    )
+
+
+@pytest.fixture(scope="session")
+def cases():
+    folder = Path(__file__).parents[2] / "shared" / "cases"
+    if not folder.is_dir():
+        pytest.skip("the outside cases are not beside this checkout")
+    return folder
