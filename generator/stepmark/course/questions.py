@@ -31,7 +31,7 @@ def set_question(
         level=entry.level,
         steps=steps if entry.ask is None else _asking(steps, entry.ask),
         symbols={given.name: given.symbol for given in exercise.givens},
-        prose=library.prose(exercise.name),
+        prose=exercise.prose() if exercise.prose else library.prose(exercise.name),
         settings=settings,
         fixed={name: stored(value) for name, value in read_givens(exercise, entry.given).items()},
         unknowns=exercise.unknowns,

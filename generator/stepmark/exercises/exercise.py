@@ -5,8 +5,10 @@ from dataclasses import KW_ONLY, dataclass, field
 from random import Random
 from typing import Any, Literal, TypeAlias, get_args
 
+from stepmark.exercises.prose import Prose
 from stepmark.exercises.steps import Step
 from stepmark.notation.values import Kind
+from stepmark.phrases import Language
 
 Level = Literal["easy", "standard", "hard"]
 LEVELS: tuple[Level, ...] = get_args(Level)
@@ -71,6 +73,8 @@ class Exercise:
     distinct: tuple[str, ...] = ()
     """The givens that no two students share. By default, all of them taken together."""
     figure: Figure | None = None
+    prose: Callable[[], dict[Language, Prose]] | None = None
+    """Builds the words, for an exercise that has no prose file of its own."""
 
     def steps_for(self, settings: Known) -> tuple[Step, ...]:
         return tuple(self.steps(settings) if callable(self.steps) else self.steps)

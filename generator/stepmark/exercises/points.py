@@ -13,9 +13,9 @@ _FINER = [Fraction(n, 4) for n in (3, 5, 7, 9)] + [Fraction(n, 5) for n in (3, 4
 # By level: the x values, the slopes, the heights of the line, and the two means' denominators.
 # No slope is ±1, which would hide a fraction turned upside down.
 _RECIPES = {
-    "easy": (range(-1, 8), _HALVES + [-slope for slope in _HALVES], range(4, 16), 1, 3),
+    "easy": (range(-2, 6), _HALVES + [-slope for slope in _HALVES], range(4, 16), 1, 3),
     "standard": (range(-3, 6), _HALVES + [-slope for slope in _HALVES], range(-4, 11), 2, 2),
-    "hard": (range(-4, 8), _FINER + [-slope for slope in _FINER], range(-6, 13), 5, 5),
+    "hard": (range(-4, 8), _FINER + [-slope for slope in _FINER], range(-6, 13), 1, 5),
 }
 
 
