@@ -15,9 +15,9 @@ from stepmark.exercises.steps import Step
 from stepmark.notation.decimals import decimal_text
 from stepmark.notation.functions import SYMBOLIC
 from stepmark.notation.latex import value_latex
-from stepmark.notation.symbols import spelt
+from stepmark.notation.symbols import spelt, words
 from stepmark.notation.text import Stored, restored
-from stepmark.notation.values import Kind, Rational, Values, kind_of
+from stepmark.notation.values import Kind, Rational, kind_of
 from stepmark.notation.working import worked
 from stepmark.phrases import Language, phrases
 from stepmark.writers.wording import Wording
@@ -71,6 +71,8 @@ class QuestionView:
     convention: str
     lines: tuple[Line, ...]
     """In "find the error", the working to be checked."""
+    captions: tuple[str, ...]
+    """What each of those lines finds."""
     blanks: tuple[BlankView, ...]
 
 
@@ -128,6 +130,7 @@ def question_view(
 ) -> QuestionView:
     """One question, as a sheet prints it in the place `number`."""
     prose, wording = question.words(language), Wording.for_sheet(question, variant, language)
+    lines = [question.step[name] for name in question.lines]
     return QuestionView(
         number=number,
         language=language,
@@ -136,7 +139,8 @@ def question_view(
         statement=wording.fill(prose.statement),
         axes=phrases("sheet", language)["axes"].format(*question.axes) if question.axes else "",
         convention=wording.fill(prose.convention),
-        lines=_planted_lines(question, variant) if question.lines else (),
+        lines=_planted_lines(question, variant, language) if lines else (),
+        captions=tuple([wording.fill(prose.of(step).ask, step) for step in lines]),
         blanks=tuple(_blanks(variant, wording, number)),
     )
 
@@ -203,42 +207,52 @@ def _blanks(variant: Variant, wording: Wording, number: int) -> Iterator[BlankVi
     headings = {} if question.lines else parts(variant.answers, variant, wording)
     for place, (name, marks) in enumerate(question.marks(variant).items()):
         step = question.step[name]
-        words, offered = prose.of(step), options(step, variant, wording)
-        kind = kind_of(restored(variant.answers[name], question.unknowns))
+        text, offered = prose.of(step), options(step, variant, wording)
+        kinds = _kinds(step, variant, question)
         yield BlankView(
             id=f"{question.id}.{name}",
             label=label(number, place),
             part=headings.get(name, ""),
-            ask=wording.fill(words.ask, step),
+            ask=wording.fill(text.ask, step),
             symbol=step.symbol,
-            kind=Kind.CHOICE if offered else kind,
+            kind=Kind.CHOICE if offered else kinds[-1],
             options=offered,
-            note="" if offered else _note(kind, step, wording),
-            hint=wording.fill(words.hint, step) if question.hints else "",
+            note="" if offered else _note(kinds, step, wording),
+            hint=wording.fill(text.hint, step) if question.hints else "",
             marks=marks_text(marks),
-            needs_working=kind is not Kind.CHOICE,
+            needs_working=kinds != [Kind.CHOICE],
         )
 
 
-def _note(kind: Kind, step: Step, wording: Wording) -> str:
-    if kind is Kind.NUMBER:
+def _kinds(step: Step, variant: Variant, question: Question) -> list[Kind]:
+    """The kinds of answer that a blank makes room for, the largest last."""
+    if not question.lines or step.count:
+        return [kind_of(restored(variant.answers[step.name], question.unknowns))]
+    # A box made for one kind of line would point to the wrong line.
+    values = question.values(variant)
+    found = {kind_of(values[name]) for name in question.lines}
+    return [kind for kind in Kind if kind in found and kind is not Kind.CHOICE]
+
+
+def _note(kinds: list[Kind], step: Step, wording: Wording) -> str:
+    if kinds == [Kind.NUMBER]:
         return ""
     say, unknowns = phrases("sheet", wording.language)["notes"], wording.question.unknowns
-    note: str = say[kind].format(
+    notes = [say[kind] for kind in kinds if kind in say] + [say["expanded"]] * step.expanded
+    return str(say["between"].join(notes)).format(
         unknowns=say["and"].join(f"${spelt(name)}$" for name in unknowns),
         example=next(iter(unknowns), ""),
     )
-    return say["between"].join((note, say["expanded"])) if step.expanded else note
 
 
-def _planted_lines(question: Question, variant: Variant) -> tuple[Line, ...]:
+def _planted_lines(question: Question, variant: Variant, language: Language) -> tuple[Line, ...]:
     values, names = question.values(variant, variant.planted), symbols(question)
-    steps = (question.step[name] for name in question.lines)
-    return tuple(_planted_line(step, variant.planted or "", names, values) for step in steps)
 
+    def written(step: Step) -> Line:
+        if isinstance(value := values[step.name], bool):
+            return (words(phrases("sheet", language)[str(value).lower()]),)
+        working = worked(step.mistakes.get(variant.planted or "", step.formula), names, values)
+        # A step that words its own working has none for its mistakes, so it shows just its value.
+        return line(step.symbol, working.numbers if step.shown is None else "", working.value)
 
-def _planted_line(step: Step, planted: str, names: Mapping[str, str], values: Values) -> Line:
-    working = worked(step.mistakes.get(planted, step.formula), names, values)
-    # A step that words its own working shows none here, or its numbers would stand out.
-    numbers = working.numbers if step.shown is None else ""
-    return line(step.symbol, numbers, working.value)
+    return tuple(written(question.step[name]) for name in question.lines)

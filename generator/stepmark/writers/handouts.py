@@ -33,6 +33,7 @@ def write_handouts(
     templates: Path | None = None,
 ) -> None:
     """Write what students get into `handouts`, and all that holds answers into `answer_keys`."""
+    templates = templates if templates and templates.is_dir() else None
     folders = {"sheet": handouts, "solution": answer_keys / "solutions"}
     for folder in folders.values():
         folder.mkdir(parents=True, exist_ok=True)

@@ -14,15 +14,21 @@ _FITS_PHONE, _FITS_PAPER = 28, 60
 
 _TO_MATHML = LatexToMathML(fancy_error=False)
 _TO_TYPST = L2TOptions(frac_to_slash=False)
-# tylax takes words for markup, lets a comma or a semicolon end an argument, prints the gap in
-# `\\[0.4em]` as an entry, and drops a control space. These go round it, behind stand-ins.
+# Both libraries would print the gap in `\\[0.4em]` as an entry. The styles space rows instead.
+_ROW_GAP = re.compile(r"(?<=\\\\)\[[\d.]+[a-z]{2}\]")
+# tylax takes words for markup, lets a comma or a bracket end an argument, and forgets a bracket's
+# size. These go round it, behind stand-ins. It also drops a control space.
 _MISREAD_BY_TYLAX = re.compile(
-    r"\\text\{(?P<words>(?:[^{}\\]|\\.)*)\}|(?P<row>\\\\)(?:\[[\d.]+[a-z]{2}\])?|\\.|[,;]"
+    r"\\text\{(?P<words>(?:[^{}\\]|\\.)*)\}|\\(?:left|right|[bB]ig+[lr]?) *[()]|\\.|[,;()]"
 )
+_IN_TYPST = {mark: f"\\{mark}" for mark in ",;()"} | {
+    r"\biggl(": r"stretch(\(, size: #2.4em)",
+    r"\biggr)": r"stretch(\), size: #2.4em)",
+}
 _FIRST_STAND_IN = 0xE000
 _UNSAFE_IN_STRING = re.compile(r'[\\"\x00-\x1f]')
 _NUMBER = re.compile(r"-?[\d.]+")
-_UNPRINTED = re.compile(r"\\(?:left|right|frac)|(?<=\\)[a-zA-Z]+|[{}^_]")
+_UNPRINTED = re.compile(r"\\(?:left|right|frac|displaystyle)|(?<=\\)[a-zA-Z]+|[{}^_]")
 _NESTING = re.compile(
     r"(?P<open>\{|\\left(?![a-z])|\\begin)|(?P<close>\}|\\right(?![a-z])|\\end)|\\[{}]"
     r"|(?P<operator> [-+] |(?<=, ))"
@@ -32,7 +38,7 @@ _NESTING = re.compile(
 @lru_cache(maxsize=16384)
 def mathml(latex: str, display: bool = False) -> str:
     try:
-        return _TO_MATHML.convert_with_local_state(latex, displaystyle=display)
+        return _TO_MATHML.convert_with_local_state(_ROW_GAP.sub("", latex), displaystyle=display)
     except LatexError as error:
         raise AuthorError(f"cannot set the maths ${latex}$: {error}") from None
 
@@ -48,13 +54,14 @@ def typst_maths(latex: str, display: bool = False) -> str:
         stand_in = _FIRST_STAND_IN + len(lifted)
         if found["words"] is not None:
             lifted[stand_in] = typst_string(re.sub(r"\\([^a-zA-Z])", r"\1", found["words"]))
-        elif found[0] in (",", ";"):
-            lifted[stand_in] = f"\\{found[0]}"
+        elif found[0] in _IN_TYPST:
+            lifted[stand_in] = _IN_TYPST[found[0]]
         else:
-            return found["row"] or (r"\;" if found[0] == "\\ " else found[0])
+            return r"\;" if found[0] == "\\ " else found[0]
         return f" {chr(stand_in)} "
 
-    converted = latex_to_typst(_MISREAD_BY_TYLAX.sub(lift, latex), options=_TO_TYPST).strip()
+    safe = _MISREAD_BY_TYLAX.sub(lift, _ROW_GAP.sub("", latex))
+    converted = latex_to_typst(safe, options=_TO_TYPST).strip()
     source = converted.replace(" '", "'").translate(lifted)
     return f"$ {source} $" if display else f"${source}$"
 
@@ -72,20 +79,27 @@ def typst_line(parts: Sequence[str]) -> str:
     """A line of working at full size. It breaks between its parts before it does inside one."""
     if _width(whole := " ".join(parts)) <= _FITS_PAPER:
         return typst_maths(rf"\displaystyle {whole}")
-    return " ".join(map(_typst_part, parts))
+    return "#sym.zws;".join(map(_typst_part, parts))
 
 
 def _typst_part(latex: str) -> str:
-    part = typst_maths(rf"\displaystyle {latex}")
-    return f"#box({part})" if _width(latex) <= _FITS_PAPER else f"#wrapped({part})"
+    # Measuring takes time, so only a piece that might be too wide is measured.
+    return "#sym.zws;".join(
+        f"#{'box' if _width(piece) <= _FITS_PAPER else 'fitted'}[{typst_maths(piece)}]"
+        for piece in _pieces(latex, _FITS_PAPER)
+    )
 
 
 @lru_cache(maxsize=4096)
 def _mathml_part(latex: str) -> str:
-    short = len(latex) <= _FITS_PHONE or _width(latex) <= _FITS_PHONE
-    # The empty group keeps the space before an operator that starts a piece.
-    pieces = [mathml(rf"\displaystyle{{}}{piece}") for piece in ([latex] if short else _cut(latex))]
-    return f"<span>{'<wbr>'.join(pieces)}</span>"
+    return f"<span>{'<wbr>'.join(map(mathml, _pieces(latex, _FITS_PHONE)))}</span>"
+
+
+def _pieces(latex: str, room: int) -> Iterator[str]:
+    for piece in [latex] if len(latex) <= room or _width(latex) <= room else _cut(latex):
+        # Empty words keep the space before a sign that joins this piece to the last.
+        joins = piece.startswith(("=", r"\approx", " +", " -"))
+        yield r"\displaystyle " + r"\text{}" * joins + piece
 
 
 def _cut(latex: str) -> Iterator[str]:

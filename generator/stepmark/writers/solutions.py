@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from stepmark.course.key import Key, Question, Sheet, Variant, label
+from stepmark.course.key import FIRST_WRONG, Key, Question, Sheet, Variant, label
 from stepmark.exercises.exercise import BLANKS
 from stepmark.exercises.steps import Step
 from stepmark.notation.formula import formula
@@ -46,7 +46,7 @@ class Table:
 class WorkedStep:
     name: str
     label: str
-    """Empty where the sheet does not ask for this step."""
+    """Its blank's label, or its line's number in brackets. Empty if the sheet has neither."""
     part: str
     ask: str
     hint: str
@@ -90,7 +90,7 @@ def worked_question(
     prose, wording = question.words(language), Wording(question, question.values(variant), language)
     return WorkedQuestion(
         question=question_view(question, variant, language, number),
-        planted=_planted(variant.planted, wording) if variant.planted else "",
+        planted=_planted(variant, wording),
         steps=tuple(_steps(variant, wording, number)),
         figure=_figure(wording),
         lesson=wording.fill(prose.lesson),
@@ -111,7 +111,8 @@ def right_option(step: Step, variant: Variant, wording: Wording) -> Option | Non
 def _steps(variant: Variant, wording: Wording, number: int) -> Iterator[WorkedStep]:
     question = wording.question
     prose, names = question.words(wording.language), symbols(question)
-    labels = {name: label(number, place) for place, name in enumerate(variant.answers)}
+    labels = {name: f"({place})" for place, name in enumerate(question.lines, 1)}
+    labels |= {name: label(number, place) for place, name in enumerate(variant.answers)}
     if BLANKS in variant.givens:
         steps = [question.step[name] for name in variant.answers]
     else:
@@ -165,14 +166,13 @@ def _table(step: Step, names: Mapping[str, str], wording: Wording) -> Table:
     return Table(tuple(map(heading, step.table)), tuple(zip(*map(cells, columns), strict=True)))
 
 
-def _planted(mistake: str, wording: Wording) -> str:
-    question = wording.question
-    wrong = (
-        n for n, name in enumerate(question.lines, 1) if mistake in question.step[name].mistakes
-    )
-    words = question.words(wording.language).mistakes[mistake]
+def _planted(variant: Variant, wording: Wording) -> str:
+    if variant.planted is None:
+        return ""
+    mistake = wording.question.words(wording.language).mistakes[variant.planted]
     sentence: str = phrases("sheet", wording.language)["solution"]["planted"]
-    return sentence.format(line=next(wrong), title=words.title, advice=words.advice)
+    wrong = variant.givens[FIRST_WRONG]
+    return sentence.format(line=wrong, title=mistake.title, advice=mistake.advice)
 
 
 def _figure(wording: Wording) -> Plot | None:

@@ -78,15 +78,13 @@
   body
 })
 
-// A long part of a line of working stays whole if it fits, and breaks at its signs if it can.
-#let wrapped(part) = context {
+// The same for a piece of a line of working that cannot break, such as a fraction or a matrix.
+#let fitted(piece) = context {
   let room = page.width - 6.8cm
-  let natural = measure(part)
-  if natural.width <= room { return box(part) }
-  if measure(part, width: room).height > 1.5 * natural.height { return part }
-  box(text(size: room / natural.width * 1em, part))
+  box(text(size: calc.min(1, room / measure(piece).width) * 1em, piece))
 }
-#let working(line) = block(inset: (left: 1em), above: 0.9em, below: 0.9em, {
+
+#let working(line, above: 0.9em) = block(inset: (left: 1em), above: above, below: 0.9em, {
   set text(top-edge: "bounds", bottom-edge: "bounds")
   par(hanging-indent: 1.8em, leading: 0.7em, line)
 })
@@ -116,17 +114,15 @@
   )))
 }
 
-// Options to tick, each a letter and its text: a line each if `long`, or else side by side.
-#let options(long, ..offered) = {
+// Options to tick, each a letter and its text, in as many columns as have room.
+#let options(..offered) = block(above: 0.9em, width: 100%, layout(room => {
   let tick = box(width: 0.8em, height: 0.8em, baseline: 0.08em, stroke: 0.6pt)
-  let lead(letter) = tick + h(0.6em) + if letter != "" { text(weight: "bold", letter) + h(0.6em) }
-  if long {
-    for (letter, body) in offered.pos() {
-      block(above: 0.8em, par(hanging-indent: 2.85em, lead(letter) + body))
-    }
-  } else {
-    set text(top-edge: "bounds", bottom-edge: "bounds")
-    block(above: 0.9em, offered.pos().map(((letter, body)) => box(lead(letter) + body + h(2.2em))).join(" "))
-  }
-  v(0.2em)
-}
+  let cells = offered.pos().map(((letter, body)) => {
+    let lead = tick + h(0.6em) + if letter != "" { box(width: 1.4em, text(weight: "bold", letter)) }
+    par(hanging-indent: 2.8em, lead + body)
+  })
+  let widest = calc.max(..cells.map(cell => measure(cell).width)) + 12pt
+  let columns = (4, 2).find(count => count * widest < room.width)
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  grid(columns: (1fr,) * if columns == none { 1 } else { columns }, row-gutter: 0.8em, align: horizon, ..cells)
+}))

@@ -49,14 +49,12 @@
 {% endif %}
 ]
 {% if question.lines %}
-#block(fill: luma(244), inset: 10pt, grid(
-  columns: (auto, 1fr),
-  row-gutter: 0.9em,
-  align: horizon,
+#block(sticky: true, {{ say.find_the_error }})
+#block(fill: luma(244), inset: 10pt, width: 100%, {
 {% for line in question.lines %}
-  aside({{ say.line.format(number=loop.index) }}), working({{ line|working }}),
+  labelled({{ "(%d)"|format(loop.index) }}, above: 0.9em, aside({{ question.captions[loop.index0]|inline }}) + working({{ line|working }}, above: 0.6em))
 {% endfor %}
-))
+})
 {% endif %}
 {% endmacro %}
 
@@ -74,9 +72,11 @@
 #block(above: 0.7em, aside[#emph({{ phrases("sheet", language)["hint"] }}) #{{ blank.hint|inline }}])
 {% endif %}
 {% if blank.options %}
-#options({{ blank.long_options }}, {% for option in blank.options %}({{ option.letter }}, {{ option.text|inline }}), {% endfor %})
+#options({% for option in blank.options %}({{ option.letter }}, {{ option.text|inline }}), {% endfor %})
 {% if blank.needs_working %}
 #v(1cm)
+{% else %}
+#v(0.2em)
 {% endif %}
 {% else %}
 #answer({{ blank.kind }}, {% if blank.symbol %}{{ ("\\displaystyle " ~ blank.symbol ~ " =")|maths }}{% else %}none{% endif %})

@@ -29,7 +29,7 @@
 #working({{ step.line|working }})
 {% endif %}
 {% if step.choice %}
-#block(above: 0.8em, strong({{ say["solution"]["answer"] ~ " " ~ step.choice.letter }}) + h(0.5em) + {{ step.choice.text|inline }})
+#block(above: 0.8em, strong({{ say["solution"]["answer"] ~ " " ~ step.choice.letter }}) + h(0.5em){% if step.line|length < 2 %} + {{ step.choice.text|inline }}{% endif %})
 {% endif %}
 ]
 {% endmacro %}

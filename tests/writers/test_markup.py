@@ -1,0 +1,100 @@
+import re
+
+import pytest
+from pypdfium2 import PdfDocument
+
+from stepmark.errors import AuthorError
+from stepmark.writers.environment import render, typst_environment
+from stepmark.writers.markup import HTML, MATHJAX, convert
+from stepmark.writers.maths import mathml, mathml_line
+from stepmark.writers.pdf import pdf
+
+
+def printed(template, **context):
+    """The text of a Typst template's PDF, without spaces."""
+    source = typst_environment().from_string(
+        '{% include "preamble.typ" +%}\n#show: paper\n' + template
+    )
+    text = PdfDocument(pdf(source.render(context)))[0].get_textpage().get_text_range()
+    return "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("markdown", "html"),
+    [
+        ("*a* **b** `c`", "<em>a</em> <strong>b</strong> <code>c</code>"),
+        ("$0<w$ and $$a*b*c$$", r"\(0&lt;w\) and \[a*b*c\]"),
+        (r"**$x_1$** and $y_2$", r"<strong>\(x_1\)</strong> and \(y_2\)"),
+        (r"\$5 or \$6, `$x$`", "$5 or $6, <code>$x$</code>"),
+        ("<b #1 $_", "&lt;b #1 $_"),
+        ("[a](b) ![c](d)", "[a](b) ![c](d)"),
+        ("第一行，\n第二行", "第一行，第二行"),
+        ("\ufdd07\ufdd0", "7"),
+    ],
+)
+def test_a_phrase_as_html(markdown, html):
+    assert convert(markdown, MATHJAX, inline=True) == html
+
+
+def test_a_bar_in_maths_does_not_split_a_tables_cell():
+    html = convert("| a | b |\n|---|---|\n| $|x|$ | 2 |", MATHJAX)
+    assert re.findall("<td>(.*)</td>", html) == [r"\(|x|\)", "2"]
+
+
+def test_maths_is_mathml_in_our_own_pages():
+    assert convert(r"$\frac{1}{2}$", HTML) == (
+        "<p><math><mfrac><mn>1</mn><mn>2</mn></mfrac></math></p>"
+    )
+    assert "em" not in mathml(r"\begin{matrix} 1 \\[0.4em] 2 \end{matrix}").replace('em"', "")
+
+
+@pytest.mark.parametrize(
+    "text", ["<b#1$_", '")#panic("', "a\\u{41}//b/*c", "@x<y>[z]~`q`", "张三", "Иван", "=1.-+--"]
+)
+def test_users_text_reaches_a_pdf_whole(text):
+    assert printed("#{{ text }}", text=text) == text
+
+
+@pytest.mark.parametrize(
+    ("markdown", "text"),
+    [
+        ("a #b @c <d> [e] // f ~ g -- h", "a#b@c<d>[e]//f~g--h"),
+        ("**a**(b) *c*.d `e_[`", "a(b)c.de_["),
+        ("- a\n- b\n\n1. c", "•a•b1.c"),
+        ("| a | b |\n|---|---|\n| $-1$ | $2.5$ |", "ab−12.5"),
+        (r"$\frac{1,2}{3;4}$", "1,23;4"),
+        (r"$\sqrt{1,2}$", "√1,2"),
+        (r"$\text{a\_b * @c // 第一}$", "a_b*@c//第一"),
+        (r"$\begin{matrix} 1 \\[0.4em] 2 \end{matrix}$", "12"),
+    ],
+)
+def test_prose_in_a_pdf(markdown, text):
+    assert printed("#{{ markdown|prose }}", markdown=markdown) == text
+
+
+@pytest.mark.parametrize(
+    ("part", "pieces"),
+    [
+        ("= 1 + 2", 1),
+        ("= 1000000 + 2000000 - 3000000 + 4000000", 4),
+        (r"= \frac{1000000 + 2000000 - 3000000 + 4000000}{4}", 1),
+        (r"= 2\left(\frac{1000000}{3} + \left(2000000 - 3000000\right)^{2} + 4000000\right)", 3),
+        (r"= \left(1000000 + 2000000 - 3000000 + 4000000\right)^{2}", 1),
+    ],
+)
+def test_a_long_line_may_break_at_its_outer_signs(part, pieces):
+    assert mathml_line([part]).count("<math>") == pieces
+
+
+def test_bad_maths_is_the_authors_error_and_is_quoted():
+    with pytest.raises(AuthorError, match="nonesuch"):
+        convert(r"$\nonesuch$", HTML)
+    with pytest.raises(AuthorError, match="nonesuch"):
+        printed("#{{ latex|maths }}", latex=r"\nonesuch")
+
+
+@pytest.mark.parametrize("template", ["{{ misspelt }}", "{% if %}"])
+def test_a_fault_in_a_teachers_template_names_the_file(tmp_path, template):
+    (tmp_path / "sheet.html").write_text(template, encoding="utf-8")
+    with pytest.raises(AuthorError, match=r"sheet\.html"):
+        render("sheet.html", tmp_path)
