@@ -154,3 +154,19 @@ def test_a_bad_file_stops_the_run_only_when_it_is_alone(tmp_path):
         assert (len(submissions), "no student column" in problem.message) == (1, True)
     with pytest.raises(InputError, match="no such file"):
         collect(KEY, [good, tmp_path / "mistyped.csv"])
+
+
+@pytest.mark.parametrize(
+    ("uploader", "is_trusted"),
+    [("Sample Middle One", True), ("示例一", True), ("Participant", True), ("Not Enrolled", False)],
+)
+def test_an_uploader_whom_the_roster_lacks(uploader, is_trusted):
+    students, problems = read_zip({f"{uploader}_1_assignsubmission_file/a.json": answers_file()})
+    assert (students, len(problems)) == ((["007"], 0) if is_trusted else ([], 1))
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-8"])
+def test_a_zip_that_does_not_say_how_its_names_are_encoded(encoding):
+    name = "示例三_98_assignsubmission_file/第二次作业答案.csv".encode(encoding)
+    data = zipped({"x" * len(name): NAMELESS}).replace(b"x" * len(name), name)
+    assert [one.student for one in collect_file(KEY, data, "all.zip")[0]] == ["2026003"]

@@ -140,6 +140,7 @@ def test_a_shared_code_identifies_no_one():
             "序号,提交答卷时间,所用时间,来源,来源详情,来自IP,1、您的学号是？",
             "2026003,2026/3/2 18:31:58,95秒,微信,N/A,192.0.2.1,007",
         ),
+        ("Submitted,student", "46083.7721990741,007"),
         ("Submitted,student", "02.03.2026 18:31:58,007"),
         ("Submitted,student", '"2 March 2026, 6:31:58 PM",007'),
     ],

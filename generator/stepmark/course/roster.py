@@ -53,6 +53,7 @@ _REMARK = re.compile(
 )
 _ROUNDED = re.compile(r"\d([.,]\d+)?e\+\d+", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u2060\ufeff"))
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _CHINESE = re.compile(r"[\u3400-\u9fff]+")
 
 
@@ -133,6 +134,9 @@ def _students(table: Table, header: int) -> Iterator[tuple[int, Student]]:
             continue
         place = table.place(number)
         _check_id(id, name, place)
+        if table.overflows(number, header):
+            remedy = f"put quotes round any name that holds '{table.separator}'"
+            raise InputError(f"{place}: has more cells than the header; {remedy}")
         aliases = {role: row[role] for role in ("canvas", "login") if row.get(role)}
         if participant := _PARTICIPANT.fullmatch(row.get("moodle", "")):
             aliases["moodle"] = participant[1]
@@ -142,7 +146,7 @@ def _students(table: Table, header: int) -> Iterator[tuple[int, Student]]:
 
 
 def _one_line(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", unguarded(cell)).split())
+    return " ".join(_CONTROLS.sub(" ", unicodedata.normalize("NFC", unguarded(cell))).split())
 
 
 def _name(row: Mapping[str, str]) -> str:
@@ -153,9 +157,9 @@ def _name(row: Mapping[str, str]) -> str:
 
 def _is_remark(id: str, name: str) -> bool:
     """Whether a row is a total, a line to sign or a note, rather than a student."""
-    has_name = bool(name) and not name.isdigit() and not _REMARK.search(name)
+    has_name = bool(folded(name)) and not name.isdigit() and not _REMARK.search(name)
     is_sentence = len(id.split()) > 3
-    return not has_name and (not id or is_sentence or bool(_REMARK.search(id)))
+    return not has_name and (not folded(id) or is_sentence or bool(_REMARK.search(id)))
 
 
 def _check_id(id: str, name: str, place: str) -> None:

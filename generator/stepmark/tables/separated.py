@@ -42,11 +42,12 @@ def read_separated(data: bytes, name: str) -> Table:
         separator = _separator(lines[:_SAMPLE_LINES])
     check_shape(name, 1, text.count(separator))
     rows = list(_split(lines, separator))
-    width = max(map(len, rows), default=0)
+    lengths = [len(cells) for cells in rows]
+    width = max(lengths, default=0)
     check_shape(name, len(rows), width)
     for cells in rows:
         cells += [""] * (width - len(cells))
-    return Table(name, rows, separator, encoding)
+    return Table(name, rows, separator, encoding, lengths)
 
 
 def _separator(lines: list[str]) -> str:

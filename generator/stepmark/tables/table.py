@@ -1,6 +1,6 @@
 """A table of text, just as it lies in its file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 
@@ -14,6 +14,8 @@ class Table:
     """None for a workbook."""
     encoding: str | None = None
     """None for a workbook."""
+    lengths: Sequence[int] = ()
+    """In a text file, how many cells each row had before it was padded."""
 
     def row(self, number: int) -> list[str]:
         return self.rows[number - 1]
@@ -23,6 +25,11 @@ class Table:
         for place, cells in enumerate(self.rows[number:], number + 1):
             if any(map(str.strip, cells)):
                 yield place, cells
+
+    def overflows(self, number: int, header: int) -> bool:
+        """Whether a row runs on past its header, as one does after an unquoted separator."""
+        beyond = self.row(number)[self.lengths[header - 1] :] if self.lengths else []
+        return any(map(str.strip, beyond))
 
     def place(self, number: int) -> str:
         return f"{self.name} row {number}"

@@ -41,7 +41,10 @@ def read_workbook(data: bytes, name: str, fractions: bool) -> list[Table]:
         grids = _grids(CalamineWorkbook.from_filelike(BytesIO(data)), name, fractions)
     except PasswordError:
         raise InputError(f"{name}: has a password; save a copy without one") from None
-    except CalamineError:
+    except BaseException as error:
+        # Some damage makes calamine panic, with an exception class that cannot be imported.
+        if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
+            raise
         raise InputError(f"{name}: damaged, or not a table; save it again as xlsx or CSV") from None
     return [
         Table(f"{name} [{title}]" if len(grids) > 1 else name, rows)

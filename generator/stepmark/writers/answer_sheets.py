@@ -27,8 +27,8 @@ _STYLES: dict[str, dict[str, object]] = {
     "symbol": {"font_color": _GREY, "align": "center", "shrink": True},
     "question": {"bold": True, "font_color": _INK, "bg_color": "#E8EDF4"},
     "label": {"bold": True, "align": "center", **_BOX},
-    "given": {"text_wrap": True, **_BOX},
-    "answer": {"bg_color": "#FFFBE6", **_BOX},
+    "given": {"text_wrap": True, "indent": 1, **_BOX},
+    "answer": {"bg_color": "#FFFBE6", "indent": 1, **_BOX},
     "closed": {"bg_color": "#E5E7EB", **_BOX},
 }
 _ASK_WIDTH = 48
@@ -104,7 +104,7 @@ def class_workbook(key: Key) -> bytes:
         page.sheet.freeze_panes(4, len(headings))
         page.sheet.repeat_rows(2, 3)
         for place, texts in enumerate(zip(headings, *details, strict=True)):
-            page.sheet.set_column(place, place, column_width(texts))
+            page.sheet.set_column(place, place, column_width(texts) + 2)
         page.sheet.set_column(len(headings), len(headings) + len(labels) - 1, 10)
         page.put(1, (words["for_teacher"], "note"))
         page.put(2, (stamp(key), "stamp"))

@@ -46,7 +46,7 @@ def read_answers_file(
         yield from problems
         if missing := list(assignment.missing(sheet, answers)):
             yield Problem(f"{name}: has no place for {listed(missing)}", sheet.student)
-        time = local_time(file.saved)
+        time = local_time(file.saved) if file.saved[:4].isdigit() else None
         yield Submission(sheet.student, sheet.code, answers, name, time, OWN_CLOCK if time else "")
 
 

@@ -9,6 +9,7 @@ from zipfile import ZipFile
 
 from stepmark.errors import InputError
 from stepmark.folder import Folder
+from stepmark.grading.intake.upload import printable
 from stepmark.tables.limits import (
     MAX_WORKBOOK_BYTES,
     MAX_ZIP_ENTRIES,
@@ -43,7 +44,7 @@ def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
-def in_folder(folder: Path) -> Iterator[File]:
+def in_folder(folder: Path, title: str) -> Iterator[File]:
     ours = Folder(folder)
     written = (ours.handouts, ours.answer_keys, ours.results) if ours.key.exists() else ()
     paths = sorted(filter(Path.is_file, folder.rglob("*")), key=_natural_order)
@@ -51,7 +52,7 @@ def in_folder(folder: Path) -> Iterator[File]:
         inner = path.relative_to(folder).as_posix()
         if _LITTER.search(inner) or any(map(path.is_relative_to, written)):
             continue
-        name = f"{folder.resolve().name}/{inner}"
+        name = printable(f"{title}/{inner}")
         try:
             yield from (
                 in_zip(path, name) if is_zip(name) else [_file(name, partial(read_bytes, path))]
@@ -108,7 +109,7 @@ def _names(archive: ZipFile) -> list[str]:
     }
     encoding = encoding_of(b"\n".join(raw.values())) or "cp437"
     names = (raw[e].decode(encoding, "replace") if e in raw else e.filename for e in entries)
-    return ["".join(filter(str.isprintable, name.replace("\\", "/"))) for name in names]
+    return [printable(" ".join(name.replace("\\", "/").split())) for name in names]
 
 
 def _check_kind(name: str) -> None:

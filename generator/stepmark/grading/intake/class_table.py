@@ -34,10 +34,6 @@ class _Header:
         """The columns that can identify a student."""
         return [*self.roles["student"], *self.roles["code"], *self.roles["account"]]
 
-    @cached_property
-    def width(self) -> int:
-        return max(index for index, cell in enumerate(self.cells, 1) if cell.strip())
-
     def claim(self, cells: list[str]) -> Claim:
         ids, accounts, codes, names = (
             [text for index in self.roles[kind] if (text := _typed(cells[index]))]
@@ -112,7 +108,7 @@ def _read(
         yield from problems
         if sheet is None:
             continue
-        if table.separator and any(map(str.strip, cells[header.width :])):
+        if table.overflows(number, header.number):
             remedy = f"put quotes round any answer that holds '{table.separator}'"
             yield Problem(f"{place}: has more cells than the header; {remedy}", sheet.student)
             continue

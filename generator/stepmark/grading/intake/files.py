@@ -13,7 +13,7 @@ from stepmark.grading.intake.assignment import Assignment
 from stepmark.grading.intake.bundles import File, in_folder, in_zip, is_zip
 from stepmark.grading.intake.lms import uploader_of
 from stepmark.grading.intake.sources import read_file
-from stepmark.grading.intake.upload import NOBODY, Found, Uploader
+from stepmark.grading.intake.upload import NOBODY, Found, Uploader, printable
 from stepmark.grading.submission import Problem, Submission
 from stepmark.tables.limits import read_bytes
 
@@ -35,7 +35,7 @@ def collect(key: Key, paths: Sequence[Path]) -> tuple[list[Submission], list[Pro
         # Two downloads may share a name, and messages must tell them apart.
         name = path.name if names[path.name] == 1 and path.name else path.as_posix()
         try:
-            found += _read_path(assignment, path, name)
+            found += _read_path(assignment, path, printable(name))
         except InputError as error:
             refusals.append(str(error))
             found.append(Problem(str(error)))
@@ -52,7 +52,7 @@ def collect_file(
     With `student`, the file is theirs: it need not say so, and must not say otherwise.
     `received` takes the place of any time that the file gives.
     """
-    assignment = Assignment(key)
+    assignment, name = Assignment(key), printable(name)
     uploader = NOBODY if student is None else Uploader(student, sheets=(key.sheet[student],))
     if is_zip(name):
         found = _read_bundle(assignment, in_zip(data, name), name, uploader)
@@ -66,7 +66,7 @@ def collect_file(
 
 def _read_path(assignment: Assignment, path: Path, name: str) -> list[Found]:
     if path.is_dir():
-        return _read_bundle(assignment, in_folder(path), name)
+        return _read_bundle(assignment, in_folder(path, name), name)
     if is_zip(name):
         return _read_bundle(assignment, in_zip(path, name), name)
     uploader = uploader_of(path.as_posix(), assignment.register, zipped=False)

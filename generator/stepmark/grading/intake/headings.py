@@ -15,7 +15,7 @@ from stepmark.tables import folded
 Role = Literal["student", "id", "code", "account", "name", "time", "start", "score"]
 
 _LONGEST = 500
-_NUMBERING = r"(?:q?\d+\s*[、.):]\s*)?"
+_NUMBERING = r"(?:\d+ ?[、.):] ?|q\d+[、.):] )?"
 _SCORE = re.compile(
     r"(points|feedback|分数|得分|反馈) - .*|.*[\[(](score|feedback|得分|反馈)[\])]", re.S
 )
@@ -121,7 +121,7 @@ class Blanks:
         printed = next(labelled, None)
         label = printed and printed["number"] + printed["letters"]
         if match := self._id_pattern.search(text):
-            exact = heading.strip() if heading.strip() in self._ids.values() else None
+            exact = heading.strip() if heading.strip() in self._all else None
             id = exact or self._ids.get((match["question"], folded(match["step"])))
             if id and not (printed and printed.span() == match.span()):
                 return _Reading(id, None, _style(match))

@@ -1,26 +1,28 @@
 """Whose answers are these? Only a sure match counts; a near one is a suggestion."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
-from rapidfuzz import fuzz, process
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from stepmark.course.key import Key, Sheet
 from stepmark.course.roster import MAX_ID_LENGTH, tidy_id
+from stepmark.grading.intake.names import plainly_differ, spellings
 from stepmark.grading.intake.upload import Uploader, quoted
 from stepmark.grading.submission import Problem
 
 _Index = dict[str, list[Sheet]]
 
+MAX_SUGGESTIONS = 1_000
+"""More unknown ids than this are another class, not slips."""
+
 _LOOK_ALIKES = str.maketrans("oil", "011")
 _WHOLE_NUMBER = re.compile(r"0*(\d+)(?:\.0+)?")
-_SAME_NAME = 80
-"""How alike, out of 100, two spellings of one person's name are."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,7 @@ class _Unplaced(Exception):
 class Register:
     def __init__(self, key: Key) -> None:
         self.key = key
+        self._searches = count(1)
 
     def identify(
         self, claim: Claim, place: str, uploader: Uploader
@@ -59,7 +62,7 @@ class Register:
 
     def named(self, name: str) -> list[Sheet]:
         """The students with this name, whichever part of it comes first."""
-        found = (sheet for order in _orders(name) for sheet in self._by_name.get(order, ()))
+        found = (sheet for text in spellings(name) for sheet in self._by_name.get(text, ()))
         return list({sheet.student: sheet for sheet in found}.values())
 
     def with_alias(self, system: str, alias: str) -> list[Sheet]:
@@ -69,10 +72,12 @@ class Register:
         ids = [id for id in map(tidy_id, claim.ids) if id]
         accounts = [id for id in map(tidy_id, claim.accounts) if id not in ("", "anonymous")]
         code = tidy_id(claim.code)
-        matches = {id: self._by_any_name(id, notes) for id in ids}
-        matches |= {id: sheets for id in accounts if (sheets := self._by_own_name(id))}
+        matches = {id: self._by_anything(id, notes) for id in ids}
+        matches |= {id: sheets for id in accounts if (sheets := self._by_id_or_account(id))}
         if code and code not in matches:
-            matches[code] = self._with_code(code)
+            # A version's code is shared by too many students to look through for each row.
+            own = [s for sheets in matches.values() for s in sheets if s.code == code.upper()]
+            matches[code] = own or self._with_code(code)
         known = {text: sheets for text, sheets in matches.items() if sheets}
         if not known and not ids:
             known = self._by_mailbox(accounts, notes)
@@ -94,7 +99,7 @@ class Register:
                 raise _Unplaced(f"{why}; correct one of them", sheet.student)
         return sheet
 
-    def _by_own_name(self, text: str) -> list[Sheet]:
+    def _by_id_or_account(self, text: str) -> list[Sheet]:
         if sheet := self.key.sheet.get(text):
             return [sheet]
         return self._by_id.get(text.casefold()) or self._by_account.get(text.casefold(), [])
@@ -103,8 +108,8 @@ class Register:
         code = _plain_code(text)
         return self._by_code.get(code) or self._by_old_code.get(code, [])
 
-    def _by_any_name(self, text: str, notes: list[str]) -> list[Sheet]:
-        if sheets := self._by_own_name(text) or self._with_code(text):
+    def _by_anything(self, text: str, notes: list[str]) -> list[Sheet]:
+        if sheets := self._by_id_or_account(text) or self._with_code(text):
             return sheets
         sheets = self._by_number.get(_without_zeros(text), [])
         if len(sheets) == 1:
@@ -114,7 +119,7 @@ class Register:
     def _by_mailbox(self, accounts: list[str], notes: list[str]) -> _Index:
         """Many universities' addresses are the student's id or login, then @."""
         for address in accounts:
-            if sheets := self._by_own_name(address.partition("@")[0]):
+            if sheets := self._by_id_or_account(address.partition("@")[0]):
                 notes.append(f"{quoted(address)} was taken for {_listed(sheets)}")
                 return {address: sheets}
         return {}
@@ -143,16 +148,16 @@ class Register:
         return f"{what}; give an id from the roster, or the sheet's code"
 
     def _nearest(self, text: str) -> str:
-        if not 0 < len(text) <= MAX_ID_LENGTH:
+        if not 0 < len(text) <= MAX_ID_LENGTH or next(self._searches) > MAX_SUGGESTIONS:
             return ""
         spelling = text.casefold().translate(_LOOK_ALIKES)
         best = process.extractOne(
-            spelling, self._spellings[0], scorer=OSA.distance, score_cutoff=(len(text) + 1) // 2
+            spelling, self._candidates[0], scorer=OSA.distance, score_cutoff=(len(text) + 1) // 2
         )
-        return self._spellings[1][best[2]] if best else ""
+        return self._candidates[1][best[2]] if best else ""
 
     @cached_property
-    def _spellings(self) -> tuple[list[str], list[str]]:
+    def _candidates(self) -> tuple[list[str], list[str]]:
         sheets = self.key.sheets
         texts = [s.student for s in sheets] + [s.code for s in sheets] + list(self._by_account)
         return [text.casefold().translate(_LOOK_ALIKES) for text in texts], texts
@@ -193,7 +198,7 @@ class Register:
 
     @cached_property
     def _by_name(self) -> _Index:
-        return self._index(lambda sheet: _orders(sheet.name))
+        return self._index(lambda sheet: spellings(sheet.name))
 
 
 def _agreed(known: _Index, uploader: Uploader) -> Sheet:
@@ -215,12 +220,9 @@ def _agreed(known: _Index, uploader: Uploader) -> Sheet:
 
 def _check_stranger(uploader: Uploader, sheet: Sheet) -> None:
     """The roster does not know the uploader. Trust the file, unless it is plainly not theirs."""
-    theirs, ours = _orders(uploader.name), _orders(sheet.name)
     # A Canvas ID is for good, but Moodle numbers its participants anew for each assignment.
     has_other_id = uploader.account.startswith("canvas") and "canvas" in sheet.aliases
-    comparable = theirs and ours and theirs[0].isascii() == ours[0].isascii()
-    alike = any(fuzz.partial_ratio(one, other) >= _SAME_NAME for one in theirs for other in ours)
-    if (has_other_id and uploader.name) or (comparable and not alike):
+    if (has_other_id and uploader.name) or plainly_differ(uploader.name, sheet.name):
         raise _Unplaced(_not_theirs(quoted(uploader.name), [sheet]))
 
 
@@ -246,10 +248,3 @@ def _without_zeros(text: str) -> str:
         if len(text) <= MAX_ID_LENGTH and (number := _WHOLE_NUMBER.fullmatch(text))
         else ""
     )
-
-
-def _orders(name: str) -> list[str]:
-    """A name's letters, starting from each of its words: `annlee` and `leeann`."""
-    letters = unicodedata.normalize("NFKD", name[:MAX_ID_LENGTH].casefold())
-    words = re.sub(r"[^\w\s,]|_", "", letters).replace(",", " ").split()
-    return ["".join(words[start:] + words[:start]) for start in range(len(words))]

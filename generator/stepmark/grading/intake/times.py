@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 _LONGEST = 80
+_DAY_ZERO = datetime(1899, 12, 30)
 _NUMERIC = re.compile(
     r"(\d{1,4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,4})日?"
     r"(?:[ ,]*(上午|下午)? ?(\d{1,2})[:.](\d\d)(?:[:.](\d\d))? ?([ap]\.?m\b\.?|上午|下午)?)?"
@@ -48,6 +49,8 @@ def _moment(text: str, day_first: bool) -> datetime | None:
         if half := parts[4] or parts[8]:
             hour = hour % 12 + 12 * half.startswith(("p", "下"))
         return datetime(year + 2000 * (year < 100), month, day, hour, minute, second)
+    if re.fullmatch(r"[4-6]\d{4}(\.\d+)?", text):  # A cell that has lost its date format.
+        return _DAY_ZERO + timedelta(seconds=round(float(text) * 86_400))
     if re.match(r"\d{4}-\d\d-\d\d", text):
         return datetime.fromisoformat(text)
     if re.search(r"[A-Za-z]{3}", text) and re.search(r"\b20\d\d\b", text):
