@@ -1,6 +1,6 @@
 """What makes a variant fit to set, and the second opinion on its answers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from math import isclose, prod
@@ -28,6 +28,13 @@ from stepmark.notation.values import (
 # An irrational number is written to a few figures, however long its approximation is.
 _LONGEST_ENTRY = 40
 _IRRATIONAL_DIGITS = 6
+
+
+def holds(test: Callable[[Values], Value], values: Values) -> bool:
+    try:
+        return all(entries(test(values)))
+    except Undefined:
+        return False
 
 
 def digits(values: Values, asked: Sequence[str]) -> int:

@@ -1,14 +1,14 @@
 """Drawing a question's variants: sample the givens, and keep only what is fair to set."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from random import Random
-from statistics import median
+from statistics import median_low
 from typing import NamedTuple
 
-from stepmark.course.certify import Mistakes, digits, disagreements
+from stepmark.course.certify import Mistakes, digits, disagreements, holds
 from stepmark.course.forms import present, worked_steps
 from stepmark.course.key import Question, Variant
 from stepmark.errors import AuthorError, InputError, unknown
@@ -19,22 +19,27 @@ from stepmark.marking.scheme import Scheme
 from stepmark.notation.formula import formula
 from stepmark.notation.functions import SYMBOLIC
 from stepmark.notation.text import restored
-from stepmark.notation.values import Undefined, Value, Values, entries, exact, unknowns
+from stepmark.notation.values import Rational, Undefined, Value, Values, entries, exact, unknowns
 
 TRIES = 5000
 _PROBES = 30
 # Either side of the usual length, so that the longest key has under 1.5 times the shortest's.
 _LEEWAY = 1.22
+_LARGEST_CHECKED = 10**6
 
 
 class Unsuitable(Exception):
     """Why one draw was thrown away."""
 
 
+class TooFewVariants(InputError):
+    """The tries ran out."""
+
+
 class Standard(NamedTuple):
     """What this question's variants are like, learnt from a fixed sample of them."""
 
-    digits: float
+    digits: int
     hidden: frozenset[tuple[str, ...]]
     """The mistakes that the level or the teacher's own numbers hide, whatever is drawn."""
 
@@ -57,12 +62,7 @@ class Drawer:
         self._unknowns = unknowns(question.unknowns)
         self._irrational = any(formula(step.formula).irrational for step in self._steps)
         self._mistakes = Mistakes(self._steps, figures)
-        self._scheme = Scheme(self._steps)
-        for remedy, need in exercise.needs.items():
-            if self._settled(need) and not self._holds_alone(need):
-                raise InputError(remedy)
-        wants = {want: test for want, test in exercise.wants.items() if not self._settled(test)}
-        self._tests = {**exercise.needs, **wants}
+        self._refuse_unsolvable()
 
     def draw(
         self,
@@ -78,13 +78,13 @@ class Drawer:
                 values = self._as_given()
             else:
                 values = self._certified(rng, taken, shared, tries)
-                for fault in disagreements(
-                    self.exercise, self._settings, values, self._asked_in(values)
-                ):
+            asked = self._asked_in(values)
+            if self._is_drawn(values):
+                for fault in disagreements(self.exercise, self._settings, values, asked):
                     raise AuthorError(fault)
             if self._irrational:
                 values = work(self._steps, values, operations=SYMBOLIC)
-            variant = present(self.question, values, self._asked_in(values), self._figures, rng)
+            variant = present(self.question, values, asked, self._figures, rng)
         return variant, values
 
     def identity(self, values: Values) -> Value | None:
@@ -94,6 +94,11 @@ class Drawer:
 
     def sample(self, rng: Random, shared: Values | None = None) -> dict[str, Value]:
         """One draw of the givens, solved, that meets the exercise's own conditions."""
+        return self._sample(rng, shared, self._tests)
+
+    def _sample(
+        self, rng: Random, shared: Values | None, tests: Mapping[str, str]
+    ) -> dict[str, Value]:
         supplied = shared or (self._supply(rng) if self._supply else {})
         known = {**self._settings, **supplied, **self._fixed}
         for given in self.exercise.givens:
@@ -105,36 +110,49 @@ class Drawer:
         givens = {name: known[name] for name in self.question.symbols}
         try:
             values = work(self._steps, {**self._unknowns, **givens})
-            for description, test in self._tests.items():
-                if not all(entries(formula(test)(values))):
-                    raise Unsuitable(f"not met: {description}")
         except Undefined as error:
             raise Unsuitable(str(error)) from None
+        for description, test in tests.items():
+            if not holds(formula(test), values):
+                raise Unsuitable(f"not met: {description}")
         return values
 
     @cached_property
     def standard(self) -> Standard:
-        rng, failures, probes = Random(0), Counter[str](), []
-        for _ in range(TRIES):
+        probes = self._probes(self._tests)
+        lengths = [digits(values, self._asked_in(values)) for values in probes]
+        hidden = [set(self._mistakes.hidden(values, self._asked_in(values))) for values in probes]
+        usual = median_low(lengths)
+        if not self._fixed and not self.question.axes:
+            return Standard(usual, frozenset(set.intersection(*hidden)))
+        # Numbers that we did not choose may hide a mistake nearly always, or always hide some.
+        times = Counter(item for items in hidden for item in items)
+        often = {item for item in times if 3 * times[item] >= len(probes)}
+        rest = (items - often for items, n in zip(hidden, lengths, strict=True) if _near(n, usual))
+        return Standard(usual, frozenset(often | min(rest, key=len)))
+
+    @cached_property
+    def _tests(self) -> Mapping[str, str]:
+        """The needs, and the wants that the teacher's own givens leave within reach."""
+        needs, wants = self.exercise.needs, self.exercise.wants
+        if not self._fixed:
+            return {**needs, **wants}
+        probes, kept = self._probes(needs), dict(needs)
+        for want, test in wants.items():
+            if meeting := [values for values in probes if holds(formula(test), values)]:
+                probes, kept[want] = meeting, test
+        return kept
+
+    def _probes(self, tests: Mapping[str, str]) -> list[dict[str, Value]]:
+        rng, failures, probes = Random(0), Counter[str](), list[dict[str, Value]]()
+        while len(probes) < _PROBES and failures.total() < TRIES:
             try:
-                probes.append(self.sample(rng))
+                probes.append(self._sample(rng, None, tests))
             except Unsuitable as reason:
                 failures[str(reason)] += 1
-            if len(probes) == _PROBES:
-                break
         if not probes:
             raise self._none_found(failures)
-        hidden = Counter(
-            item
-            for values in probes
-            for item in self._mistakes.hidden(values, self._asked_in(values))
-        )
-        # Numbers that we did not choose may hide a mistake nearly always, rather than always.
-        often = len(probes) / 3 if self._fixed or self.question.axes else len(probes)
-        return Standard(
-            median(digits(values, self._asked_in(values)) for values in probes),
-            frozenset(item for item, times in hidden.items() if times >= often),
-        )
+        return probes
 
     def _certified(
         self, rng: Random, taken: Container[Value], shared: Values | None, tries: int
@@ -147,7 +165,7 @@ class Drawer:
                 asked = self._asked_in(values)
                 if self.identity(values) in taken:
                     raise Unsuitable("another student has it already")
-                if not usual / _LEEWAY <= digits(values, asked) <= usual * _LEEWAY:
+                if not _near(digits(values, asked), usual):
                     raise Unsuitable("its numbers are unusually long or short")
                 for hidden in self._mistakes.hidden(values, asked):
                     if hidden not in excused:
@@ -157,7 +175,7 @@ class Drawer:
                 failures[str(reason)] += 1
         raise self._none_found(failures)
 
-    def _none_found(self, failures: Counter[str]) -> "TooFewVariants":
+    def _none_found(self, failures: Counter[str]) -> TooFewVariants:
         causes = "; ".join(f"{cause} ({times})" for cause, times in failures.most_common(3))
         remedies = ["choose a harder `level`", "deal a few `versions` round the class"]
         if self._fixed:
@@ -181,17 +199,19 @@ class Drawer:
             raise InputError(unknown("question", name, self._asked))
         return names
 
-    def _settled(self, test: str) -> bool:
-        """Whether the teacher's own givens decide `test`, leaving nothing to the draw."""
-        inputs = self._scheme.method(Step("", "", test), frozenset()).inputs
-        return set(inputs) <= {*self._fixed, *self._unknowns}
+    def _refuse_unsolvable(self) -> None:
+        """Test each need that the teacher's own givens decide, before anything is drawn."""
+        known, scheme = {**self._unknowns, **self._fixed}, Scheme(self._steps)
+        for remedy, need in self.exercise.needs.items():
+            test = scheme.method(Step("", "", need), frozenset())
+            if set(test.inputs) <= known.keys() and not holds(test, known):
+                raise InputError(remedy)
 
-    def _holds_alone(self, test: str) -> bool:
-        method = self._scheme.method(Step("", "", test), frozenset())
-        try:
-            return all(entries(method({**self._unknowns, **self._fixed})))
-        except Undefined:
-            return False
+    def _is_drawn(self, values: Values) -> bool:
+        """Whether the data is ours, and of a size at which floats can check it."""
+        numbers = entries(tuple(values[name] for name in self.question.symbols))
+        sizes = (max(abs(x), x.denominator) for x in numbers if isinstance(x, Rational))
+        return self.identity(values) is not None and max(sizes, default=0) < _LARGEST_CHECKED
 
     @contextmanager
     def _blaming_the_author(self, seed: str) -> Iterator[None]:
@@ -207,5 +227,5 @@ class Drawer:
             raise AuthorError(f"{where}: {author_fault(error)}") from error
 
 
-class TooFewVariants(InputError):
-    """The tries ran out."""
+def _near(length: int, usual: int) -> bool:
+    return usual / _LEEWAY <= length <= usual * _LEEWAY

@@ -9,8 +9,9 @@ from random import Random
 from msgspec import structs
 from sympy import QQ
 
-from stepmark.course.key import FIRST_WRONG, Question, Variant
+from stepmark.course.key import FIRST_WRONG, Form, Question, Variant
 from stepmark.errors import InputError
+from stepmark.exercises.exercise import BLANKS
 from stepmark.exercises.prose import Prose
 from stepmark.exercises.steps import Step, mistakes_of, work
 from stepmark.marking.rounding import apart
@@ -31,11 +32,25 @@ from stepmark.phrases import Language
 OPTIONS = 4
 
 
+def forms_of(question: Question) -> list[Form]:
+    """The forms that a question with blanks can also be set in, its own first."""
+    if BLANKS in question.symbols:
+        return ["blanks"]
+    lines = _lines(question)
+    return (
+        ["blanks", "choice", "find-the-error"]
+        if lines[1:] and mistakes_of(lines)
+        else ["blanks", "choice"]
+    )
+
+
+def _lines(question: Question) -> list[Step]:
+    return [step for step in question.steps if step.asked and step.symbol and not step.options]
+
+
 def as_find_the_error(question: Question, prose: Mapping[Language, Prose]) -> Question:
     """The asked steps become printed lines, and two new steps ask which is wrong, and its value."""
-    lines = [step for step in question.steps if step.asked and not step.options]
-    if len(lines) < 2 or not mistakes_of(lines):
-        raise InputError("find-the-error needs at least two lines, and a mistake to plant in one")
+    lines = _lines(question)
 
     def of_that_line(mistake: str = "") -> str:
         formulas = [f"({line.mistakes.get(mistake, line.formula)})" for line in lines]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from stepmark.course.assignment import Entry
-from stepmark.course.forms import as_find_the_error
+from stepmark.course.forms import as_find_the_error, forms_of
 from stepmark.course.givens import read_givens, read_settings
 from stepmark.course.key import Question
 from stepmark.errors import AuthorError, InputError, unknown
@@ -42,8 +42,10 @@ def set_question(
         pool=entry.pool,
     )
     _refuse_author_faults(question, steps)
-    if BLANKS in question.symbols and (entry.form != "blanks" or entry.ask):
-        raise InputError(f"{exercise.name} picks its own questions; leave out `form` and `ask`")
+    if BLANKS in question.symbols and entry.ask:
+        raise InputError(f"{exercise.name} picks its own questions; leave out `ask`")
+    if entry.form not in forms_of(question):
+        raise InputError(f"its form can only be {' or '.join(forms_of(question))}")
     if entry.form == "find-the-error":
         question = as_find_the_error(question, library.prose("parts/find-the-error"))
     return with_marks(structs.replace(question, form=entry.form), entry)

@@ -1,0 +1,19 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+import stepmark
+from stepmark.cli.terminal import FOLDER, language_option
+
+
+@click.command("init")
+@click.argument("folder", type=FOLDER, default=".")
+@click.option("--kind", type=click.Choice(["homework", "quiz", "exam"]), default="homework")
+@language_option
+def command(folder: Path, **options: Any) -> None:
+    """Write an assignment to start from, and a sample roster."""
+    assignment, roster = stepmark.init(folder, **options)
+    click.echo(f"Edit {assignment}, put your class in {roster}, then run:")
+    out = assignment.with_suffix("")
+    click.echo(f'  stepmark generate "{assignment}" --roster "{roster}" --out "{out}"')

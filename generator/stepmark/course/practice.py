@@ -1,0 +1,35 @@
+"""A question on its own, outside any assignment: for `solve`, `check`, drills and practice."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from stepmark.course.assignment import Entry
+from stepmark.course.drawing import Drawer
+from stepmark.course.key import Form
+from stepmark.course.questions import set_question
+from stepmark.errors import InputError, unknown
+from stepmark.exercises.exercise import LEVELS, Level
+from stepmark.exercises.library import Library
+
+
+def drawer_for(
+    name: str,
+    level: Level = "standard",
+    chosen: Mapping[str, Any] | None = None,
+    form: Form = "blanks",
+    exercises: Path | None = None,
+) -> Drawer:
+    """A drawer of the exercise `name`. `chosen` holds any of its givens and settings."""
+    if level not in LEVELS:
+        raise InputError(unknown("level", level, LEVELS))
+    library = Library(exercises)
+    exercise = library.exercise(name)
+    names = [setting.name for setting in exercise.settings]
+    givens = dict(chosen or {})
+    settings = {name: givens.pop(name) for name in names if name in givens}
+    names = [*(given.name for given in exercise.givens), *names]
+    for stranger in givens.keys() - set(names):
+        raise InputError(unknown(f"given or setting of {name}", stranger, names))
+    entry = Entry(name, level=level, form=form, given=givens, settings=settings)
+    return Drawer(exercise, set_question("q1", entry, exercise, library))

@@ -1,0 +1,41 @@
+"""Simulated students, who work a question line by line, for the demo and for `check`."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from stepmark.course.key import Question, Variant
+from stepmark.exercises.steps import work
+from stepmark.notation.decimals import decimal_text
+from stepmark.notation.functions import NUMERIC, SYMBOLIC
+from stepmark.notation.text import as_typed, stored
+from stepmark.notation.values import Rational, Undefined, Value, each, entries
+
+
+def simulate(
+    question: Question,
+    variant: Variant,
+    mistake: str | None = None,
+    slips: Mapping[str, Callable[[Value], Value]] | None = None,
+    figures: int | None = None,
+) -> dict[str, str]:
+    """What a student types who makes `mistake` and `slips`, and carries on from them.
+
+    With `figures`, they write decimals, and go on from the rounded values.
+    """
+    values, typed = question.known(variant), {}
+    # A student who reaches a dead end, such as a division by zero, stops there.
+    with suppress(Undefined):
+        for step in question.steps:
+            values = work([step], values, mistake, NUMERIC if figures else SYMBOLIC)
+            if step.name not in variant.answers:
+                continue
+            value = values[step.name]
+            if slips and step.name in slips:
+                value = slips[step.name](value)
+            if figures and all(isinstance(entry, Rational) for entry in entries(value)):
+                written = each(lambda entry: decimal_text(entry, figures), value)
+                value = each(Rational, written)
+            else:
+                written = value
+            values[step.name], typed[step.name] = value, as_typed(stored(written))
+    return typed

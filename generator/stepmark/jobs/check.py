@@ -1,0 +1,133 @@
+"""`check`: certify exercises on many variants, as students and documents would meet them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+
+from stepmark.course.drawing import Drawer
+from stepmark.course.forms import forms_of
+from stepmark.course.key import VERSION, Key, Question, Sheet, Variant
+from stepmark.course.marking import mark_question
+from stepmark.course.practice import drawer_for
+from stepmark.course.simulation import simulate
+from stepmark.errors import InputError
+from stepmark.exercises.exercise import BLANKS, LEVELS, Level
+from stepmark.exercises.library import Library
+from stepmark.exercises.steps import mistakes_of
+from stepmark.marking.verdict import Policy, Status
+from stepmark.notation.decimals import decimal_text
+from stepmark.notation.text import as_typed, restored, stored
+from stepmark.notation.values import Rational, each
+from stepmark.progress import Progress, silently
+from stepmark.writers.documents import sheet_view
+from stepmark.writers.environment import render
+from stepmark.writers.pdf import pdf
+from stepmark.writers.solutions import solution_view
+
+# Typesetting costs far more than all the rest, and the other forms reuse the same variants.
+PDF_EVERY = 50
+OTHER_FORMS_EVERY = 10
+_POLICY = Policy()
+
+
+@dataclass(frozen=True)
+class Checked:
+    exercise: str
+    level: Level
+    seeds: int
+    distinct: int
+    hidden: tuple[str, ...]
+    """Listed mistakes that no variant showed, as the start (0, 0) hides leaving it out."""
+    faults: tuple[str, ...]
+
+
+def check(
+    names: Sequence[str] = (),
+    *,
+    seeds: int = 20,
+    exercises: str | Path | None = None,
+    progress: Progress = silently,
+) -> list[Checked]:
+    """Check the exercises `names`, or all of them, at each level, on the seeds 1 to `seeds`.
+
+    NumPy must agree, the key must earn full marks as fractions and as decimals, each listed
+    mistake must be named and cost one blank, and each document must render in each language.
+    """
+    if seeds < 1:
+        raise InputError("check needs at least one seed")
+    own = Path(exercises) if exercises else None
+    pairs = product(names or Library(own).names(), LEVELS)
+    return [_check(name, level, seeds, own, progress) for name, level in pairs]
+
+
+def _check(name: str, level: Level, seeds: int, own: Path | None, progress: Progress) -> Checked:
+    drawer = drawer_for(name, level, exercises=own)
+    question = drawer.question
+    others = [drawer_for(name, level, None, form, own) for form in forms_of(question)[1:]]
+    identities, shown, faults = set(), set[str](), list[str]()
+    for number in progress(range(seeds), seeds, f"{name} ({level})"):
+        seed = str(number + 1)
+        variant, values = drawer.draw(seed)
+        identities.add(drawer.identity(values))
+        found = list(_mistake_faults(drawer, variant, shown))
+        drawn = [(question, variant)]
+        if number % OTHER_FORMS_EVERY == 0:
+            drawn += [(other.question, other.draw(seed)[0]) for other in others]
+        for pair in drawn:
+            found += _key_faults(*pair)
+            _render(*pair, typeset=number % PDF_EVERY == 0)
+        faults += [f"seed {seed}: {fault}" for fault in found]
+    hidden = set() if BLANKS in question.symbols else set(mistakes_of(question.steps)) - shown
+    return Checked(name, level, seeds, len(identities), tuple(sorted(hidden)), tuple(faults))
+
+
+def _key_faults(question: Question, variant: Variant) -> Iterator[str]:
+    def as_decimals(name: str) -> str:
+        value = restored(variant.answers[name], question.unknowns)
+        if name in variant.options:
+            return chr(ord("A") + variant.options[name].index(variant.answers[name]))
+        if question.step[name].condition:
+            return as_typed(variant.answers[name])
+        return as_typed(
+            stored(each(lambda x: decimal_text(x) if type(x) is Rational else x, value))
+        )
+
+    spellings = (
+        {name: as_typed(answer) for name, answer in variant.answers.items()},
+        {name: as_decimals(name) for name in variant.answers},
+    )
+    for typed in spellings:
+        for name, verdict in mark_question(question, variant, typed, _POLICY, "en").items():
+            if verdict.status is not Status.CORRECT:
+                yield f"step '{name}': the key, typed as {typed[name]}, is {verdict.status}"
+
+
+def _mistake_faults(drawer: Drawer, variant: Variant, shown: set[str]) -> Iterator[str]:
+    question, excused = drawer.question, drawer.standard.hidden
+    steps = [step for step in question.steps if not step.asked or step.name in variant.answers]
+    for mistake in mistakes_of(steps):
+        typed = simulate(question, variant, mistake)
+        verdicts = mark_question(question, variant, typed, _POLICY, "en")
+        lost = [name for name in typed if verdicts[name].credit < 1]
+        if not lost and any(mistake in item for item in excused):
+            continue
+        if len(lost) != 1:
+            yield f"the mistake '{mistake}' costs {len(lost)} blanks, not one: {', '.join(lost)}"
+            continue
+        shown.add(mistake)
+        named = verdicts[lost[0]].mistake
+        if named != mistake and not any({lost[0], mistake, named} <= {*item} for item in excused):
+            yield f"step '{lost[0]}': the mistake '{mistake}' is diagnosed as {named}"
+
+
+def _render(question: Question, variant: Variant, typeset: bool) -> None:
+    sheet = Sheet("001", "A2A2A", (variant,))
+    for language in question.prose:
+        key = Key(VERSION, "check", question.exercise, language, "", _POLICY, (question,), (sheet,))
+        views = {"sheet": sheet_view(key, sheet), "solution": solution_view(key, sheet)}
+        for name, view in views.items():
+            render(f"{name}.html", None, stem=sheet.student, **{name: view})
+            source = render(f"{name}.typ", None, stem=sheet.student, **{name: view})
+            if typeset:
+                pdf(source)

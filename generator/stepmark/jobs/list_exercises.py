@@ -1,0 +1,47 @@
+"""`list`: the exercises, with their settings, givens and steps."""
+
+from pathlib import Path
+from typing import Any
+
+from stepmark.course.practice import drawer_for
+from stepmark.exercises.exercise import BLANKS, LEVELS
+from stepmark.exercises.library import Library
+from stepmark.phrases import Language, known_language
+
+
+def list_exercises(
+    *, language: Language = "en", exercises: str | Path | None = None
+) -> list[dict[str, Any]]:
+    """Each exercise at the standard level, as `list --json` prints it."""
+    own = Path(exercises) if exercises else None
+    return [_described(name, known_language(language), own) for name in Library(own).names()]
+
+
+def _described(name: str, language: Language, own: Path | None) -> dict[str, Any]:
+    drawer = drawer_for(name, exercises=own)
+    exercise, prose = drawer.exercise, drawer.question.words(language)
+    return {
+        "name": name,
+        "title": prose.title,
+        "topic": exercise.topic,
+        "settings": [
+            {
+                "name": setting.name,
+                "about": setting.about,
+                "choices": list(setting.choices),
+                "default": {level: setting.default_at(level) for level in LEVELS},
+            }
+            for setting in exercise.settings
+        ],
+        "givens": [{"name": given.name, "kind": given.kind.value} for given in exercise.givens],
+        "bank": BLANKS in drawer.question.symbols,
+        "steps": [
+            {
+                "name": step.name,
+                "formula": step.formula,
+                "asked": step.asked,
+                "mistakes": {mistake: prose.mistakes[mistake].title for mistake in step.mistakes},
+            }
+            for step in drawer.question.steps
+        ],
+    }

@@ -1,0 +1,53 @@
+"""`solve`: one worked solution."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from secrets import token_hex
+from typing import Any
+
+from stepmark.course.key import Question, Variant
+from stepmark.course.practice import drawer_for
+from stepmark.exercises.exercise import Level
+from stepmark.notation.text import Stored
+from stepmark.phrases import Language, known_language
+
+
+@dataclass(frozen=True)
+class Solved:
+    question: Question
+    variant: Variant
+    language: Language
+    seed: str
+
+    @property
+    def givens(self) -> dict[str, Stored]:
+        return self.variant.givens
+
+    @property
+    def answers(self) -> dict[str, Stored]:
+        return self.variant.answers
+
+    def __str__(self) -> str:
+        """The question and its worked solution, as plain text."""
+        from stepmark.writers.solution_text import solution_text
+
+        return solution_text(self.question, self.variant, self.language)
+
+
+def solve(
+    exercise: str,
+    givens: Mapping[str, Any] | None = None,
+    *,
+    seed: str | int | None = None,
+    level: Level = "standard",
+    language: Language = "en",
+    exercises: str | Path | None = None,
+) -> Solved:
+    """Solve `exercise` exactly. `givens` may hold settings too; those left out are drawn.
+
+    A given is text as a student would type it, a number, or lists of them.
+    """
+    drawer = drawer_for(exercise, level, givens, exercises=Path(exercises) if exercises else None)
+    seed = token_hex(4) if seed is None else str(seed)
+    return Solved(drawer.question, drawer.draw(seed)[0], known_language(language), seed)
