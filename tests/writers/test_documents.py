@@ -1,7 +1,9 @@
+from fractions import Fraction
+
 import pytest
 from msgspec.structs import replace
 
-from stepmark.writers.documents import question_view, sheet_view
+from stepmark.writers.documents import marks_text, question_view, sheet_view
 from stepmark.writers.figure import HEIGHT, WIDTH, plot
 from stepmark.writers.marking_key import key_entries
 from stepmark.writers.solutions import solution_view, worked_question
@@ -22,6 +24,13 @@ def test_each_blank_has_its_label_part_kind_and_marks():
         ("1f", "", "choice", "1"),
         ("1g", "", "choice", "1"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("marks", "text"), [("14", "14"), ("201/2", "100.5"), ("5/7", "0.71"), ("1/8", "0.13")]
+)
+def test_marks_are_shown_to_two_places(marks, text):
+    assert marks_text(Fraction(marks)) == text
 
 
 def test_notes_options_and_hints():

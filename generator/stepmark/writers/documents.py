@@ -12,7 +12,7 @@ from string import ascii_uppercase
 from stepmark.course.key import Cover, Key, Question, Sheet, Variant, label
 from stepmark.exercises.exercise import BLANKS
 from stepmark.exercises.steps import Step
-from stepmark.notation.decimals import decimal_text
+from stepmark.notation.decimals import decimal_text, power_of_ten, rounded
 from stepmark.notation.functions import SYMBOLIC
 from stepmark.notation.latex import value_latex
 from stepmark.notation.symbols import spelt, words
@@ -194,7 +194,10 @@ def line(*stages: str, decimal: str = "") -> Line:
 
 
 def marks_text(marks: Fraction) -> str:
-    return str(marks) if marks.denominator == 1 else decimal_text(Rational(marks), 3)
+    """To two decimal places at most."""
+    if marks.denominator == 1:
+        return str(marks)
+    return decimal_text(rounded(Rational(marks), power_of_ten(-2)), figures=12)
 
 
 def _total(*marks: Mapping[str, Fraction]) -> Fraction:
