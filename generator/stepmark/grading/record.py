@@ -1,0 +1,176 @@
+"""The record: one SQLite database of all that was handed in and decided.
+
+Each call is one transaction on a connection of its own, so threads and processes can share it.
+"""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec import DecodeError, json, structs
+
+from stepmark.errors import InputError, unknown
+from stepmark.folder import Folder
+from stepmark.grading.history import Decision, History, Marking, Received, file_of
+from stepmark.grading.submission import Problem, Submission
+
+VERSION = 1
+
+_WAIT_SECONDS = 60
+_SCHEMA = (
+    "CREATE TABLE submissions (id INTEGER PRIMARY KEY, run INTEGER, student TEXT, file TEXT,"
+    " body BLOB, withdrawn INTEGER DEFAULT 0)",
+    "CREATE INDEX submissions_by_student ON submissions (student)",
+    "CREATE TABLE decisions (id INTEGER PRIMARY KEY, student TEXT, body BLOB)",
+    "CREATE INDEX decisions_by_student ON decisions (student)",
+    "CREATE TABLE problems (id INTEGER PRIMARY KEY, message TEXT UNIQUE, student TEXT)",
+    "CREATE TABLE promised (id INTEGER PRIMARY KEY, body BLOB UNIQUE)",
+    f"PRAGMA user_version = {VERSION}",
+)
+_SUBMISSION = json.Decoder(Submission)
+
+
+@dataclass(frozen=True)
+class Record:
+    folder: Folder
+
+    @property
+    def path(self) -> Path:
+        return self.folder.record / "record.sqlite"
+
+    def history(self, student: str | None = None) -> History:
+        """The whole class's, or one student's, as it stood at one moment."""
+        whose, values = ("1", ()) if student is None else ("student = ?", (student,))
+        received = defaultdict(list)
+        with self._transaction(writes=False) as db:
+            query = f"SELECT run, body FROM submissions WHERE {whose} AND NOT withdrawn ORDER BY id"
+            for run, body in db.execute(query, values):
+                submission = _SUBMISSION.decode(body)
+                received[submission.student].append(Received(submission, run))
+            rows = db.execute(f"SELECT body FROM decisions WHERE {whose} ORDER BY id", values)
+            decisions = [json.decode(body, type=Decision) for (body,) in rows]
+            rows = db.execute("SELECT body FROM promised ORDER BY id")
+            promised = tuple(json.decode(body, type=Marking) for (body,) in rows)
+        return History(dict(received), promised=promised).deciding(decisions)
+
+    def problems(self) -> list[Problem]:
+        """What could not be taken from the files so far, as of each one's last reading."""
+        with self._transaction(writes=False) as db:
+            rows = db.execute("SELECT message, student FROM problems ORDER BY id")
+            return [Problem(*row) for row in rows]
+
+    def add(
+        self,
+        submissions: Iterable[Submission],
+        problems: Iterable[Problem] = (),
+        names: Iterable[str] = (),
+    ) -> None:
+        """Take in what was read from the files `names`. What a file said last time adds nothing."""
+        parts = defaultdict(list)
+        submissions = list(submissions)
+        for submission in submissions:
+            parts[submission.student, file_of(submission)].append(submission)
+        with self._transaction() as db:
+            new = {part for part, rows in parts.items() if _said(rows) != _said(_last(db, *part))}
+            _insert(db, [one for one in submissions if (one.student, file_of(one)) in new])
+            _forget_problems(db, names)
+            db.executemany(
+                "INSERT OR IGNORE INTO problems (message, student) VALUES (?, ?)",
+                map(structs.astuple, problems),
+            )
+
+    def hand_in(self, submission: Submission, attempts: int | None = None) -> bool:
+        """Add a student's next attempt, unless they have had `attempts` at this sheet already."""
+        with self._transaction() as db:
+            query = "SELECT body FROM submissions WHERE student = ? AND NOT withdrawn"
+            earlier = [_SUBMISSION.decode(b) for (b,) in db.execute(query, (submission.student,))]
+            used = sum(one.code == submission.code for one in earlier)
+            if attempts is not None and used >= attempts:
+                return False
+            source = f"{submission.source}, attempt {used + 1}"
+            _insert(db, [structs.replace(submission, source=source)])
+        return True
+
+    def withdraw(self, names: Sequence[str]) -> None:
+        """Stop counting all that came from these files, folders or zips. It stays on record."""
+        with self._transaction() as db:
+            files = [file for (file,) in db.execute("SELECT DISTINCT file FROM submissions")]
+            for name in names:
+                found = [(file,) for file in files if _is_from(file, name)]
+                if not _forget_problems(db, [name]) and not found:
+                    raise InputError(f"--withdraw: {unknown('recorded file', name, files)}")
+                db.executemany("UPDATE submissions SET withdrawn = 1 WHERE file = ?", found)
+
+    def decide(self, decisions: Iterable[Decision]) -> None:
+        with self._transaction() as db:
+            rows = ((decision.student, json.encode(decision)) for decision in decisions)
+            db.executemany("INSERT INTO decisions (student, body) VALUES (?, ?)", rows)
+
+    def promise(self, markings: Iterable[Marking]) -> None:
+        """From now on, these are the markings that nobody may fall below."""
+        with self._transaction() as db:
+            db.execute("DELETE FROM promised")
+            rows = ((json.encode(marking),) for marking in markings)
+            db.executemany("INSERT OR IGNORE INTO promised (body) VALUES (?)", rows)
+
+    @contextmanager
+    def _transaction(self, writes: bool = True) -> Iterator[sqlite3.Connection]:
+        if writes:
+            self.folder.record.mkdir(exist_ok=True)
+        place = self.path if self.path.exists() or writes else ":memory:"
+        try:
+            with closing(sqlite3.connect(place, _WAIT_SECONDS, isolation_level=None)) as db:
+                is_new = not _version(db)
+                db.execute("BEGIN IMMEDIATE" if writes or is_new else "BEGIN")
+                if (version := _version(db)) > VERSION:
+                    newer = f"has format version {version}; upgrade stepmark to open it"
+                    raise InputError(f"{self.path} {newer}")
+                for statement in () if version else _SCHEMA:
+                    db.execute(statement)
+                yield db
+                db.execute("COMMIT")
+        except sqlite3.ProgrammingError:
+            raise
+        except sqlite3.OperationalError as error:
+            raise InputError(f"{self.path}: {error}; check the disk, and try again") from None
+        except (sqlite3.DatabaseError, DecodeError) as error:
+            raise InputError(f"{self.path} is damaged: {error}. Restore it from a copy") from None
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _insert(db: sqlite3.Connection, submissions: Iterable[Submission]) -> None:
+    (run,) = db.execute("SELECT run FROM submissions ORDER BY id DESC LIMIT 1").fetchone() or (0,)
+    db.executemany(
+        "INSERT INTO submissions (run, student, file, body) VALUES (?, ?, ?, ?)",
+        ((run + 1, one.student, file_of(one), json.encode(one)) for one in submissions),
+    )
+
+
+def _last(db: sqlite3.Connection, student: str, file: str) -> list[Submission]:
+    """What `file` held for `student` when it last had anything new for them."""
+    query = "SELECT run, body FROM submissions WHERE student = ? AND file = ? AND NOT withdrawn"
+    rows = db.execute(f"{query} ORDER BY id", (student, file)).fetchall()
+    return [_SUBMISSION.decode(body) for run, body in rows if run == rows[-1][0]]
+
+
+def _said(submissions: Iterable[Submission]) -> list[object]:
+    """Without the row, which may move, or the code, which a file that has none gets afresh."""
+    return [(one.answers, one.time, one.time_doubt) for one in submissions]
+
+
+def _forget_problems(db: sqlite3.Connection, names: Iterable[str]) -> bool:
+    names = list(names)
+    rows = db.execute("SELECT id, message FROM problems").fetchall()
+    old = [(id,) for id, message in rows if any(_is_from(message, name) for name in names)]
+    db.executemany("DELETE FROM problems WHERE id = ?", old)
+    return bool(old)
+
+
+def _is_from(place: str, name: str) -> bool:
+    return f"{place}:".startswith((f"{name}:", f"{name}/", f"{name} row ", f"{name} ["))

@@ -1,0 +1,210 @@
+"""A class's results: a pure function of the key, the history and the rules."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property, lru_cache
+
+from msgspec import Struct
+
+from stepmark.course.key import Blank, Key, Sheet
+from stepmark.course.marking import mark_sheet
+from stepmark.grading.counting import Counted, counted
+from stepmark.grading.history import Decision, History
+from stepmark.grading.intake.assignment import listed
+from stepmark.grading.intake.upload import quoted
+from stepmark.grading.rules import Rules
+from stepmark.grading.submission import Problem
+from stepmark.marking.verdict import FULL, NONE, Status, Verdict
+from stepmark.progress import Progress, silently
+
+
+class Marked(Struct, frozen=True):
+    blank: Blank
+    typed: str
+    """What the student typed. Where the teacher said what was meant, the verdict is on that."""
+    verdict: Verdict
+    marks: Fraction
+    decision: Decision | None = None
+    """The teacher's, if one applies."""
+
+    @property
+    def overridden(self) -> bool:
+        """Whether the marks are the teacher's own, whatever the verdict says."""
+        return self.decision is not None and self.decision.credit is not None
+
+    @property
+    def needs_review(self) -> bool:
+        return self.verdict.status is Status.UNREADABLE and not self.overridden
+
+
+class Result(Struct, frozen=True):
+    """One student's. The score is `earned + raised - penalty`, exactly."""
+
+    sheet: Sheet
+    blanks: dict[str, Marked]
+    """By id, in the printed order."""
+    score: Fraction
+    out_of: Fraction
+    earned: Fraction
+    """The sum of the blanks' marks."""
+    raised: Fraction
+    """What is added so that no regrade lowers their share of the marks."""
+    penalty: Fraction
+    days_late: int
+    time: datetime | None
+    """When the answers that count were handed in, if that is known."""
+    time_doubt: str
+    outdated: tuple[Decision, ...]
+    """Decisions that are not applied, since the answer has changed."""
+
+    @property
+    def student(self) -> str:
+        return self.sheet.student
+
+    def question(self, id: str) -> list[Marked]:
+        return [marked for marked in self.blanks.values() if marked.blank.question.id == id]
+
+
+@dataclass(frozen=True)
+class Results:
+    key: Key
+    rules: Rules
+    students: tuple[Result, ...]
+    """Those who handed in, in the roster's order."""
+    missing: tuple[Sheet, ...]
+    """Those who sent nothing. They have no score, which is not a score of zero."""
+    problems: tuple[Problem, ...]
+
+    @cached_property
+    def student(self) -> dict[str, Result]:
+        return {result.student: result for result in self.students}
+
+
+def mark_class(key: Key, history: History, rules: Rules, progress: Progress = silently) -> Results:
+    promised = [marking.on(key) for marking in history.promised]
+    students, missing = [], []
+    problems: list[Problem] = []
+    for sheet in progress(key.sheets, len(key.sheets), "Marking"):
+        work = counted(key, sheet, history.received.get(sheet.student, ()))
+        problems += work.problems
+        if work.last:
+            students.append(_result(key, sheet, work, history, rules, promised))
+        else:
+            missing.append(sheet)
+    problems += [*_outdated(students), *_doubtful_times(students, rules)]
+    for student in sorted(history.received.keys() - key.sheet.keys()):
+        lost = "has answers on record, but no sheet in the key; restore the latest key.json"
+        problems.append(Problem(f"{student}: {lost}", student))
+    return Results(key, rules, tuple(students), tuple(missing), tuple(problems))
+
+
+def mark_student(key: Key, student: str, history: History, rules: Rules) -> Result | None:
+    """One student's result, or None if they have sent nothing. Their own history is enough."""
+    sheet = key.sheet[student]
+    work = counted(key, sheet, history.received.get(student, ()))
+    promised = [marking.on(key) for marking in history.promised]
+    return _result(key, sheet, work, history, rules, promised) if work.last else None
+
+
+def shown(marks: Fraction, out_of: Fraction | None = None) -> Decimal:
+    """Marks as every file prints them: to two places, and never rounded up to `out_of`."""
+    whole = None if out_of is None else out_of.as_integer_ratio()
+    return _shown(marks.as_integer_ratio(), whole)
+
+
+@lru_cache(maxsize=4096)
+def _shown(marks: tuple[int, int], out_of: tuple[int, int] | None) -> Decimal:
+    def hundredths(above: int, below: int) -> int:
+        return (200 * above + below) // (2 * below)
+
+    near = hundredths(*marks)
+    if out_of and Fraction(*marks) < Fraction(*out_of):
+        near = max(min(near, hundredths(*out_of) - 1), 0)
+    return Decimal(near) / 100
+
+
+def total(marks: Sequence[Fraction]) -> Fraction:
+    # Most marks are whole, and integers add many times faster than fractions do.
+    whole = sum([mark.numerator for mark in marks if mark.denominator == 1])
+    return sum([mark for mark in marks if mark.denominator != 1], Fraction(whole))
+
+
+def _result(
+    key: Key, sheet: Sheet, work: Counted, history: History, rules: Rules, promised: Sequence[Key]
+) -> Result:
+    assert work.last
+    standing = history.decisions.get(sheet.student, {})
+    decisions = {
+        id: decision
+        for id, decision in standing.items()
+        if decision.holds_for(sheet.code, work.answers.get(id, ""))
+    }
+    blanks = _marked(key, sheet, work.answers, decisions)
+    earned, out_of = _totals(blanks)
+    earlier = (_totals(_marked(old, sheet, work.answers, decisions)) for old in promised)
+    best = max([earned, *(marks / whole * out_of for marks, whole in earlier if whole)])
+    time, doubt = work.last.time, work.last.time_doubt
+    if sheet.student in rules.handed_in:
+        time, doubt = rules.handed_in[sheet.student], ""
+    days_late = 0 if doubt else rules.days_late(sheet.student, time)
+    penalty = best * rules.penalty(days_late) if days_late else NONE
+    return Result(
+        sheet=sheet,
+        blanks=blanks,
+        score=best - penalty,
+        out_of=out_of,
+        earned=earned,
+        raised=best - earned,
+        penalty=penalty,
+        days_late=days_late,
+        time=time,
+        time_doubt=doubt,
+        outdated=tuple(old for id, old in standing.items() if old and id not in decisions),
+    )
+
+
+def _marked(
+    key: Key, sheet: Sheet, answers: dict[str, str], decisions: Mapping[str, Decision]
+) -> dict[str, Marked]:
+    meant = {id: decision.meant for id, decision in decisions.items() if decision.meant}
+    verdicts = mark_sheet(key, sheet, answers | meant)
+    marked = {}
+    for blank in key.blanks(sheet):
+        verdict, decision = verdicts[blank.id], decisions.get(blank.id)
+        credit = Fraction(decision.credit) if decision and decision.credit else verdict.credit
+        marks = blank.marks if credit is FULL else blank.marks * credit
+        marked[blank.id] = Marked(blank, answers.get(blank.id, ""), verdict, marks, decision)
+    return marked
+
+
+def _totals(blanks: Mapping[str, Marked]) -> tuple[Fraction, Fraction]:
+    marked = blanks.values()
+    return total([one.marks for one in marked]), total([one.blank.marks for one in marked])
+
+
+def _outdated(students: Sequence[Result]) -> Iterator[Problem]:
+    for result in students:
+        for old in result.outdated:
+            yield Problem(
+                f"{result.student}: the answer to {old.blank} has changed since your decision on "
+                f"'{quoted(old.typed)}', which is not applied; confirm or clear it in review.xlsx",
+                result.student,
+            )
+
+
+def _doubtful_times(students: Sequence[Result], rules: Rules) -> Iterator[Problem]:
+    in_time: dict[str, list[str]] = {}
+    for result in students:
+        if result.time_doubt and rules.days_late(result.student, result.time):
+            yield Problem(
+                f"{result.student}: seems late, at {result.time} ({result.time_doubt}), but has "
+                "no penalty; to charge it, put the true time under [handed_in] in rules.toml",
+                result.student,
+            )
+        elif result.time_doubt and rules.due(result.student):
+            in_time.setdefault(result.time_doubt, []).append(result.student)
+    for doubt, names in in_time.items():
+        yield Problem(f"taken as in time, though their times are unsure ({doubt}): {listed(names)}")

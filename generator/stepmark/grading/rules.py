@@ -1,0 +1,128 @@
+"""The teacher's rules for handing in and handing back, kept in `record/rules.toml`."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import datetime, timedelta
+from fractions import Fraction
+from math import ceil
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from stepmark.course.assignment import explained, read_toml, share
+from stepmark.course.key import Key
+from stepmark.errors import InputError, at, unknown
+from stepmark.folder import Folder, write_whole
+from stepmark.marking.verdict import Share
+from stepmark.phrases import TEMPLATES
+from stepmark.tables.separated import encoding_of
+
+Reveal = Literal["nothing", "values", "solutions"]
+
+_PERCENTAGES = ("late_percent", "late_percent_per_day")
+_BY_STUDENT = ("extensions", "handed_in")
+
+
+class Rules(Struct, frozen=True, forbid_unknown_fields=True):
+    """Times are local, with no zone. The file that is first written explains each rule."""
+
+    deadline: datetime | None = None
+    late_percent: Share = "0"
+    late_percent_per_day: Share = "0"
+    extensions: dict[str, datetime] = field(default_factory=dict)
+    handed_in: dict[str, datetime] = field(default_factory=dict)
+    attempts: Annotated[int, Meta(ge=1)] | None = None
+    release_marks: bool = False
+    release_solutions: bool = False
+    reveal: Reveal | None = None
+    pdf: bool = False
+
+    def due(self, student: str) -> datetime | None:
+        return self.extensions.get(student, self.deadline)
+
+    def days_late(self, student: str, time: datetime | None) -> int:
+        """A day that has begun counts whole. All of the deadline's own minute is in time."""
+        due = self.due(student)
+        if due is None or time is None:
+            return 0
+        return max(ceil((time.replace(second=0, microsecond=0) - due) / timedelta(days=1)), 0)
+
+    def penalty(self, days_late: int) -> Fraction:
+        """The share of the score that is lost."""
+        if not days_late:
+            return Fraction(0)
+        percent = Fraction(self.late_percent) + days_late * Fraction(self.late_percent_per_day)
+        return min(percent / 100, Fraction(1))
+
+
+def rules_path(folder: Folder) -> Path:
+    return folder.record / "rules.toml"
+
+
+def read_rules(folder: Folder, key: Key, changes: Mapping[str, Any] | None = None) -> Rules:
+    """The rules in force, or those that `write_rules` would leave after the same `changes`."""
+    path = rules_path(folder)
+    table = (read_toml(path) if path.exists() else {}) | dict(changes or {})
+    with at(path):
+        try:
+            return _checked(msgspec.convert(_tidied(table), Rules), key)
+        except msgspec.ValidationError as error:
+            raise InputError(explained(error, Rules)) from None
+
+
+def write_rules(folder: Folder, key: Key, changes: Mapping[str, Any] | None = None) -> Rules:
+    """Start the file if there is none, and set `changes` in it; `None` unsets a rule.
+
+    The teacher's own comments stay. Nothing is written unless the result is valid.
+    """
+    rules, path = read_rules(folder, key, changes), rules_path(folder)
+    if changes or not path.exists():
+        import tomlkit
+
+        content = (path if path.exists() else TEMPLATES / "rules.toml").read_bytes()
+        document = tomlkit.parse(content.decode(encoding_of(content) or "utf-8"))
+        for name, value in (changes or {}).items():
+            if value is None:
+                document.pop(name, None)
+            else:
+                document[name] = value
+        write_whole(path, tomlkit.dumps(document))
+    return rules
+
+
+def _tidied(table: dict[str, Any]) -> dict[str, Any]:
+    table = {name: value for name, value in table.items() if value is not None}
+    for name in table.keys() & _PERCENTAGES:
+        table[name] = share(str(table[name]).rstrip("%％ "))
+    if "deadline" in table:
+        table["deadline"] = _moment("deadline", table["deadline"])
+    for name in table.keys() & _BY_STUDENT:
+        if isinstance(times := table[name], dict):
+            table[name] = {id: _moment(f"{name}, {id}", time) for id, time in times.items()}
+    return table
+
+
+def _moment(place: str, written: object) -> datetime:
+    """A date alone lasts to its end."""
+    text = str(written).strip()
+    with suppress(ValueError, OverflowError):
+        if re.match(r"\d{4}-\d\d-\d\d", text):
+            moment = datetime.fromisoformat(text if text[10:] else f"{text} 23:59")
+            return moment.astimezone().replace(tzinfo=None) if moment.tzinfo else moment
+    raise InputError(
+        f"{place}: cannot read the time '{text}'; write it as \"2026-03-02 18:30\", "
+        "and keep other rules above [extensions]"
+    )
+
+
+def _checked(rules: Rules, key: Key) -> Rules:
+    for name in _PERCENTAGES:
+        if Fraction(getattr(rules, name)) > 100:
+            raise InputError(f"{name}: a percentage is from 0 to 100")
+    for name in _BY_STUDENT:
+        for student in getattr(rules, name).keys() - key.sheet.keys():
+            raise InputError(f"{name}: {unknown('student', student, key.sheet)}")
+    return rules

@@ -1,0 +1,106 @@
+"""A class's marks, as tables for the teacher and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from stepmark.grading.results import Marked, Result, Results, shown, total
+from stepmark.grading.submission import Problem
+from stepmark.tables import Cell, csv_bytes, xlsx_bytes
+
+_HUNDRED = Fraction(100)
+
+
+def write_marks(results: Results, earlier: Sequence[Problem], folder: Path) -> None:
+    """`earlier` are the problems with files that were given in other runs."""
+    tables: dict[str, Sequence[Sequence[Cell]]] = {
+        "marks": list(marks_table(results)),
+        "missing": [
+            ("student", "name", "email"),
+            *((sheet.student, sheet.name, sheet.email) for sheet in results.missing),
+        ],
+        "problems": [
+            ("student", "run", "problem"),
+            *((problem.student, "this", problem.message) for problem in results.problems),
+            *((problem.student, "earlier", problem.message) for problem in earlier),
+        ],
+    }
+    for name, rows in tables.items():
+        (folder / f"{name}.csv").write_bytes(csv_bytes(rows))
+    (folder / "marks.xlsx").write_bytes(xlsx_bytes(tables))
+
+
+def marks_table(results: Results) -> Iterator[list[Cell]]:
+    """A header, then a row for each student who handed in."""
+    questions = results.key.questions
+    subtotals = [question.id for question in questions] if questions[1:] else []
+    present = {id for result in results.students for id in result.blanks}
+    ids = (f"{question.id}.{step.name}" for question in questions for step in question.steps)
+    blanks = [id for id in ids if id in present]
+    raised = any(result.raised for result in results.students)
+    timed = bool(results.rules.deadline or results.rules.extensions)
+    yield [
+        *("student", "name", "score", "out_of", "percent"),
+        *["earned"] * (raised or timed),
+        *["raised"] * raised,
+        *["late_penalty", "days_late", "handed_in"] * timed,
+        *("to_review", *subtotals, *blanks),
+    ]
+    for result in results.students:
+        score, out_of, marked = result.score, result.out_of, result.blanks
+        row: list[Cell] = [result.student, result.sheet.name, shown(score, out_of), shown(out_of)]
+        row.append(shown(100 * score / out_of, _HUNDRED) if out_of else None)
+        if raised or timed:
+            row.append(shown(result.earned, out_of))
+        if raised:
+            row.append(shown(result.raised))
+        if timed:
+            time = result.time.isoformat(" ", "seconds") if result.time else None
+            row += [shown(result.penalty), result.days_late, time]
+        row.append(sum([one.needs_review for one in marked.values()]))
+        row += [_subtotal(result.question(id)) for id in subtotals]
+        row += [shown(m.marks, m.blank.marks) if m else None for m in map(marked.get, blanks)]
+        yield row
+
+
+def marks_json(results: Results) -> dict[str, Any]:
+    return {
+        "students": [_student_json(result) for result in results.students],
+        "missing": [sheet.student for sheet in results.missing],
+        "problems": [{"message": one.message, "student": one.student} for one in results.problems],
+    }
+
+
+def _subtotal(marked: Sequence[Marked]) -> Cell:
+    marks, out_of = [one.marks for one in marked], [one.blank.marks for one in marked]
+    return shown(total(marks), total(out_of)) if marked else None
+
+
+def _student_json(result: Result) -> dict[str, Any]:
+    return {
+        "student": result.student,
+        "name": result.sheet.name,
+        "score": str(result.score),
+        "out_of": str(result.out_of),
+        "earned": str(result.earned),
+        "raised": str(result.raised),
+        "late_penalty": str(result.penalty),
+        "days_late": result.days_late,
+        "blanks": {id: _blank_json(marked) for id, marked in result.blanks.items()},
+    }
+
+
+def _blank_json(marked: Marked) -> dict[str, Any]:
+    verdict, decision = marked.verdict, marked.decision
+    return {
+        "status": verdict.status.value,
+        "marks": str(marked.marks),
+        "out_of": str(marked.blank.marks),
+        "mistake": verdict.mistake,
+        "typed": marked.typed,
+        "read": verdict.read,
+        "reason": "" if marked.overridden else verdict.reason,
+        "overridden": marked.overridden,
+        "comment": decision.comment if decision else "",
+    }
