@@ -1,0 +1,119 @@
+"""The syllabus's concepts, written once for the guide, the `concepts` questions and the cards.
+
+Each is one file, `concepts/ID.toml`. In any of its tables, `en.NAME` and `zh.NAME` give an entry
+in one language, so ids, formulas and answers are shared. Text is Markdown with `$…$` maths.
+"""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from random import Random
+from typing import Any
+
+import msgspec
+from msgspec import Struct, field
+
+from stepmark.exercises.catalogue.line_fit import LINE
+from stepmark.exercises.points import XY, draw_points
+from stepmark.exercises.steps import Step, work
+from stepmark.notation.formula import formula
+from stepmark.notation.values import Values, exact
+from stepmark.phrases import LANGUAGES, TEMPLATES, Language
+
+TOPICS = (
+    *("parametric-model", "intercept", "loss", "closed-form", "gradient-descent", "convexity"),
+    *("basis-expansion", "overfitting", "bias-variance", "validation", "standardisation"),
+    *("normal-equations", "maximum-likelihood", "ridge", "map"),
+)
+"""The concepts' ids, in the order that they are taught."""
+
+_FIT = (
+    *XY,
+    *LINE,
+    Step("residual", "e_i", "y - (w * x + b)"),
+    Step("mse", r"\mathrm{MSE}", "mean(residual^2)"),
+)
+_TIDY = "denominator([w, b]) <= 2 and b != 0"
+_TRIES = 1000
+
+
+class Example(Struct, frozen=True, forbid_unknown_fields=True):
+    text: str
+    """With holes, as in an exercise's prose. `writers.concept_examples` fills them."""
+    draw: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    """The example's own givens, each with the numbers that it may be."""
+    work: dict[str, str] = field(default_factory=dict)
+    """Formulas by name, which may also use the values of `running_example`."""
+
+    def values(self, running: Values, rng: Random) -> Values:
+        drawn = {name: exact(rng.choice(numbers)) for name, numbers in self.draw.items()}
+        return work(
+            (Step(name, "", text) for name, text in self.work.items()), {**running, **drawn}
+        )
+
+
+class Misconception(Struct, frozen=True, forbid_unknown_fields=True):
+    title: str
+    """Plain: what a teacher would call it."""
+    claim: str
+    """The false statement, as a student would make it."""
+    correction: str
+
+
+class Recall(Struct, frozen=True, forbid_unknown_fields=True):
+    """One fact, for a flashcard."""
+
+    prompt: str
+    answer: str
+
+
+class KeyFormula(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    lead: str
+    """LaTeX, up to the part that a cloze hides."""
+    hidden: str
+
+    @property
+    def latex(self) -> str:
+        return f"{self.lead} {self.hidden}"
+
+
+class Concept(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    """Plain."""
+    definition: str
+    facts: tuple[str, ...]
+    """What else there is to know about it."""
+    example: Example
+    misconceptions: dict[str, Misconception]
+    """The commonest first. No two concepts share an id here."""
+    recall: dict[str, Recall]
+    formulas: dict[str, KeyFormula] = field(default_factory=dict)
+
+
+@cache
+def concepts(language: Language) -> Mapping[str, Concept]:
+    """Every concept by its id, in the order of `TOPICS`."""
+    return {topic: msgspec.convert(_in(language, _read(topic)), Concept) for topic in TOPICS}
+
+
+def running_example(rng: Random) -> Values:
+    """Three points and their least-squares line, which the concepts' examples share."""
+    for _ in range(_TRIES):
+        if points := draw_points(rng, {"level": "easy", "size": 3}):
+            values = work(_FIT, {"points": exact(points)})
+            if formula(_TIDY)(values):
+                return values
+    raise RuntimeError(f"no three points meet '{_TIDY}'")
+
+
+@cache
+def _read(topic: str) -> dict[str, Any]:
+    return tomllib.loads((TEMPLATES / "concepts" / f"{topic}.toml").read_text(encoding="utf-8"))
+
+
+def _in(language: Language, entry: Any) -> Any:
+    if not isinstance(entry, dict):
+        return entry
+    shared = {name: _in(language, part) for name, part in entry.items() if name not in LANGUAGES}
+    return shared | entry.get(language, {})
