@@ -3,6 +3,9 @@
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+from stepmark.course.key import Sheet, Variant
 
 
 class Submission(Struct, frozen=True):
@@ -20,6 +23,12 @@ class Submission(Struct, frozen=True):
 
     Such a time still orders a student's submissions. Against a deadline, the teacher is told.
     """
+    drawn: tuple[Variant, ...] = ()
+    """The variants that a quiz drew at random, which were answered in place of the sheet's own."""
+
+    def answered(self, sheet: Sheet) -> Sheet:
+        """The student's `sheet`, with the questions to mark these answers against."""
+        return replace(sheet, questions=self.drawn) if self.drawn else sheet
 
 
 class Problem(Struct, frozen=True):
