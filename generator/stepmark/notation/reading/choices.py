@@ -1,0 +1,108 @@
+"""Reading which options were picked, and true or false."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from string import ascii_uppercase
+
+from stepmark.notation.reading.answers import read_answer
+from stepmark.notation.reading.keyboards import folded
+from stepmark.notation.reading.latex import without_latex
+from stepmark.notation.reading.limits import check_length
+from stepmark.notation.reading.unreadable import Unreadable
+from stepmark.notation.values import Kind, Value
+
+_TRUE = "t true y yes right correct 1 对 對 对的 是 是的 正确 正確 真 √ ✓ ✔ ☑ ✅"
+_FALSE = "f false n no wrong incorrect 0 错 錯 错的 否 不是 不对 错误 錯誤 不正确 假 * x ✗ ✘ ☒ ❌"
+_TRUTHS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
+
+_LEAD_IN = re.compile(
+    r"^(?:(?:the )?(?:answer|option|choice)s?(?: is| are)?\b|我?选[择项]?|答案?[是为]?)[: ]*"
+)
+_SEPARATOR = re.compile(r"([,;┋|/+&\n和与及]|\band\b)")
+_LETTER = re.compile(r"(?:option )?[(\[]?([a-z])(?:[)\].:]+|(?![a-z])|$)[ -]*(.*)", re.S)
+_LETTERS_ALONE = re.compile(r"[a-z ().\[\]]+")
+# No option's wording has this many commas, and it keeps the search short.
+_MOST_PIECES = 40
+
+
+def read_truth(typed: str) -> bool:
+    word = _LEAD_IN.sub("", _plain(typed)).strip("()[]! ")
+    if word not in _TRUTHS:
+        raise Unreadable("truth")
+    return _TRUTHS[word]
+
+
+def read_choice(typed: str, options: Sequence[Sequence[str]]) -> tuple[int, ...]:
+    """The indexes picked, in order. `options[i]` holds every text that names option i."""
+    wordings = [{_squashed(_wording(text)) for text in texts} for texts in options]
+    text = _plain(typed)
+    for version in dict.fromkeys((text, _LEAD_IN.sub("", text))):
+        if picked := _by_pieces(version, wordings) or _by_letters(version, len(options)):
+            return tuple(sorted(picked))
+    # 0.5 names the option that is printed as a half.
+    if (value := _value(typed)) is not None:
+        equal = [place for place, texts in enumerate(options) if value in map(_value, texts)]
+        if len(equal) == 1:
+            return tuple(equal)
+    raise Unreadable("choice", ascii_uppercase[: len(options)][-1:])
+
+
+def _plain(typed: str) -> str:
+    check_length(typed)
+    text = without_latex(folded(typed))
+    return re.sub(r"\*\*|[`\"“”]", "", text).casefold().lstrip("'= ").rstrip(". ")
+
+
+_wording = lru_cache(maxsize=1024)(_plain)
+
+
+def _squashed(text: str) -> str:
+    """What is left of a wording when its spacing and markup are set aside."""
+    return re.sub(r"[\s{}_]", "", text).strip("*").rstrip(".")
+
+
+def _value(text: str) -> Value:
+    with suppress(Unreadable):
+        return read_answer(text, Kind.NUMBER)[0].value
+    return None
+
+
+def _by_pieces(text: str, wordings: list[set[str]]) -> set[int]:
+    """Options parted by separators. A wording may have commas of its own, so the longest wins."""
+    pieces = _SEPARATOR.split(text, _MOST_PIECES)
+    picked, start = set(), 0
+    while start < len(pieces):
+        if not pieces[start].strip():
+            start += 2
+            continue
+        for end in range(len(pieces), start, -2):
+            if (place := _option("".join(pieces[start:end]).strip(), wordings)) is not None:
+                picked.add(place)
+                start = end + 1
+                break
+        else:
+            return set()
+    return picked
+
+
+def _option(text: str, wordings: list[set[str]]) -> int | None:
+    if lettered := _LETTER.fullmatch(text):
+        place, rest = ord(lettered[1]) - ord("a"), _squashed(lettered[2])
+        # The dash after a letter may be the sign of its text.
+        signed = _squashed(text[lettered.end(1) :].lstrip(")].:"))
+        if place < len(wordings) and (not signed or {rest, signed} & wordings[place]):
+            return place
+    squashed = _squashed(text)
+    named = [place for place, texts in enumerate(wordings) if squashed in texts]
+    return named[0] if len(named) == 1 else None
+
+
+def _by_letters(text: str, count: int) -> set[int]:
+    """Letters run together or parted by spaces: AC, (a) (c)."""
+    places = [ord(letter) - ord("a") for letter in text if letter.isalpha()]
+    distinct = len(set(places)) == len(places)
+    if _LETTERS_ALONE.fullmatch(text) and distinct and all(place < count for place in places):
+        return set(places)
+    return set()

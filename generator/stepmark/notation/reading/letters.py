@@ -1,0 +1,47 @@
+"""How a run of letters falls into unknowns, constants and functions."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "sigma tau upsilon phi chi psi omega"
+)
+GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξοπρστυφχψω", strict=True))
+GREEK |= {name.title(): letter.upper() for name, letter in GREEK.items()}
+FUNCTIONS = {"sqrt": "sqrt", "√": "sqrt", "ln": "ln", "log": "ln", "exp": "exp", "abs": "abs"}
+FUNCTIONS |= {
+    case(word): name for word, name in FUNCTIONS.items() for case in (str.title, str.upper)
+}
+
+_NAMES = {letter: name for name, letter in GREEK.items()}
+_OTHER_SPELLINGS = {"lamda": "lambda", "Pi": "pi", "PI": "pi"}
+# These would otherwise pass for products of their letters.
+REFUSED_WORDS = ("sin", "cos", "tan", "sum", "inf", "nan", "NaN")
+
+
+def spellings(name: str) -> set[str]:
+    """The ways to type a name: `mu0`, `μ0`, `mu_0`, `μ_{0}`."""
+    found = re.fullmatch(r"(.+?)(?:_(.+)|(\d+))", name)
+    stem, index = (found[1], found[2] or found[3]) if found else (name, "")
+    stems = {stem, GREEK.get(stem, stem)}
+    stems |= {other for other, meant in _OTHER_SPELLINGS.items() if meant == stem}
+    endings = (index, f"_{index}", f"_{{{index}}}") if index else ("",)
+    return {stem + ending for stem in stems for ending in endings}
+
+
+@lru_cache(maxsize=256)
+def vocabulary(names: tuple[str, ...]) -> dict[str, str]:
+    """What each word means in a question about `names`. Where l and n are unknowns, `ln` is both."""
+    words = (
+        {name: name for name in (*GREEK, *REFUSED_WORDS)} | _NAMES | _OTHER_SPELLINGS | FUNCTIONS
+    )
+    words = {word: meant for word, meant in words.items() if not set(word) <= set(names)}
+    return words | {spelling: name for name in names for spelling in spellings(name)}
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for the longest of `words` that fits. `w1` does not fit the start of `w12`."""
+    longest_first = sorted(words, key=len, reverse=True)
+    return "|".join(re.escape(word) + r"(?!\d)" * word[-1].isdigit() for word in longest_first)

@@ -1,0 +1,173 @@
+"""A reading: a tree's value, with what its spelling tells the marker."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from sympy.polys.rings import PolyElement
+
+from stepmark.notation.decimals import decimal_text
+from stepmark.notation.reading.grammar import is_call, unsigned
+from stepmark.notation.reading.limits import MOST_STRAY_LETTERS
+from stepmark.notation.reading.unreadable import Unreadable
+from stepmark.notation.reading.working import Working
+from stepmark.notation.text import as_typed, stored
+from stepmark.notation.tree import Call, Constant, Name, Node, walk
+from stepmark.notation.values import Kind, Rational, Value, entries, shape, unknowns
+
+# Longer working is shown by its value: nobody would read it, and `formula` could not.
+_LONGEST_SHOWN = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    value: Value
+    figures: tuple[int | None, ...]
+    """For each entry: the significant figures of a typed decimal or integer, 0 for arithmetic or
+    an expression with a decimal in it, and None for anything exact."""
+    text: str
+    """How it was read, in the notation of formulas."""
+    irrational: bool = False
+    """Whether a root, a logarithm, an exponential or π was approximated on the way."""
+    expanded: bool = True
+    """Whether it was typed multiplied out, with like terms collected."""
+
+
+def reading_of(tree: Node, kind: Kind, names: tuple[str, ...], working: Working) -> Reading:
+    ring = names
+    if kind is Kind.EXPRESSION:
+        strays = sorted(_letters(tree).difference(names))
+        if len(strays) > MOST_STRAY_LETTERS:
+            raise Unreadable("words")
+        ring += tuple(strays)
+    value = working.value(tree, unknowns(ring))
+    size = shape(value)
+    nodes = _entries(tree)
+    if len(nodes) == len(values := entries(value)) and not any(
+        map(_has_a_list, nodes * bool(size))
+    ):
+        figures, texts = zip(
+            *map(_spelling, nodes, values, [working.approximated] * len(nodes)), strict=True
+        )
+    else:  # Arithmetic on whole lists, as in [1, 2]/3.
+        rough = _has_a_decimal(tree)
+        figures = (0 if rough else None,) * len(values)
+        texts = tuple(_by_value(entry, rough or working.approximated) for entry in values)
+    size = _fitted(size, kind)
+    return Reading(
+        _arranged(tuple(values), size),
+        figures,
+        as_typed(_arranged(texts, size)),
+        working.approximated,
+        all(map(_is_expanded, nodes, values)),
+    )
+
+
+def _fitted(size: tuple[int, ...], kind: Kind) -> tuple[int, ...]:
+    """The shape nearest to the blank's that holds the same thing."""
+    if kind is Kind.MATRIX:
+        return (1, 1, *size)[-2:]
+    if len(size) == 2 and 1 in size:
+        size = (max(size),)
+    if size in ((), (1,)):
+        return (1,) if kind is Kind.VECTOR else ()
+    return size
+
+
+def _arranged(items: tuple[Value, ...], size: tuple[int, ...]) -> Value:
+    if len(size) == 2:
+        return tuple(items[start : start + size[1]] for start in range(0, len(items), size[1]))
+    return items if size else items[0]
+
+
+def _entries(node: Node) -> list[Node]:
+    if not is_call(node, "list"):
+        return [node]
+    return [entry for part in node.operands for entry in _entries(part)]
+
+
+def _letters(node: Node) -> set[str]:
+    return {part.name for part in walk(node) if isinstance(part, Name)}
+
+
+def _has_a_list(node: Node) -> bool:
+    return any(is_call(part, "list") for part in walk(node))
+
+
+def _has_a_decimal(node: Node) -> bool:
+    return any(isinstance(part, Constant) and "e" in part.digits for part in walk(node))
+
+
+def _spelling(node: Node, value: Value, approximated: bool) -> tuple[int | None, str]:
+    """An entry's figures and its text."""
+    if (numeral := _numeral(unsigned(node))) is not None:
+        return len(numeral.as_tuple().digits), ("-" if value < 0 else "") + _shown(numeral)
+    rough = _has_a_decimal(node)
+    if not rough and not approximated:
+        return None, _by_value(value, rough=False)
+    text = _written(node)
+    return 0 if rough else None, text if len(text) <= _LONGEST_SHOWN else _by_value(
+        value, rough=True
+    )
+
+
+def _numeral(node: Node) -> Decimal | None:
+    """The number as typed, if `node` is just one. That includes 1.5×10^3."""
+    match node:
+        case Constant(_, digits) if digits:
+            return Decimal(digits)
+        case Call("*", (mantissa, Call("^", (Constant(_, "10"), power)))):
+            match unsigned(mantissa), unsigned(power):
+                case Constant(_, digits), Constant(_, places) if digits and places.isdigit():
+                    _, figures, exponent = Decimal(digits).as_tuple()
+                    shift = int(places) if power is unsigned(power) else -int(places)
+                    return Decimal((0, figures, int(exponent) + shift))
+    return None
+
+
+def _shown(numeral: Decimal) -> str:
+    return str(numeral).lower().replace("+", "") if numeral else "0"
+
+
+def _by_value(value: Value, rough: bool) -> str:
+    return decimal_text(value, 6) if rough and type(value) is Rational else str(stored(value))
+
+
+def _written(node: Node, binding: int = 0) -> str:
+    """`node` as a formula, in brackets if its surroundings bind more tightly than it does."""
+    match node:
+        case Name(name):
+            return name
+        case Constant(value, digits):
+            text, strength = (_shown(Decimal(digits)), 4) if digits else (str(value), 1)
+        case Call("+", terms):
+            text, strength = " + ".join(_written(term, 1) for term in terms).replace("+ -", "- "), 0
+        case Call("negative", (operand,)):
+            text, strength = "-" + _written(operand, 1), 1
+        case Call("*", (first, *factors)):
+            text, strength = _written(first, 1), 1
+            for factor in factors:
+                divides = is_call(factor, "reciprocal")
+                text += "/*"[not divides] + _written(factor.operands[0] if divides else factor, 2)
+        case Call("^", (base, exponent)):
+            text, strength = f"{_written(base, 3)}^{_written(exponent, 3)}", 2
+        case Call(name, operands):
+            return f"{name}({_written(operands[0])})" if operands else name
+    return f"({text})" if strength < binding else text
+
+
+def _is_expanded(node: Node, value: Value) -> bool:
+    if not isinstance(value, PolyElement):
+        return type(value) is Rational and not (isinstance(node, Call) and _letters(node))
+    match unsigned(node):
+        # One denominator may be kept for all the terms: (14w^2 + 12wb)/3.
+        case Call("*", (above, Call("reciprocal", (Constant(),)))):
+            node = above
+    terms = [term for term in _terms(node) if not (isinstance(term, Constant) and not term.value)]
+    sums = (part for term in terms for part in walk(term) if is_call(part, "+"))
+    return len(terms) == len(value) and not any(map(_letters, sums))
+
+
+def _terms(node: Node) -> list[Node]:
+    if is_call(node, "+") and _letters(node):
+        return [term for part in node.operands for term in _terms(part)]
+    return [node]

@@ -1,0 +1,128 @@
+"""Plain text cut into numbers, names and signs."""
+
+import re
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from stepmark.notation.reading.keyboards import MIXED
+from stepmark.notation.reading.letters import FUNCTIONS, REFUSED_WORDS, any_of, vocabulary
+from stepmark.notation.reading.limits import MOST_BITS
+from stepmark.notation.reading.unreadable import Unreadable
+from stepmark.notation.tree import Call, Constant, Name, Node
+from stepmark.notation.values import Kind, Rational
+
+EULER = Call("exp", (Constant(Rational(1), "1"),))
+PI = Call("pi", ())
+
+
+class Token(NamedTuple):
+    type: str
+    """A terminal of the grammar."""
+    value: Any
+    gap: str = ""
+    """The space or line break before it."""
+
+    # Lark copies the last token's position to its end marker; no message of ours uses it.
+    start_pos = line = column = end_line = end_column = end_pos = None  # type: ignore[misc]
+
+
+_SIGNS = {"^": "POWER", "**": "POWER", ",": "_COMMA", "&": "_COMMA", ";": "_SEMICOLON"}
+for _type, _signs in {"SIGN": "+-", "TIMES": "*/", "_OPEN": "([{", "_CLOSE": ")]}"}.items():
+    _SIGNS |= dict.fromkeys(_signs, _type)
+
+_RESPELLINGS = [
+    (re.compile(pattern), plain)
+    for pattern, plain in (
+        (r"\|([^|]+)\|", r"abs(\1)"),
+        (r"^<(.*)>$", r"(\1)"),
+        (r"^(-?[\d 又]+/\d+) ?%$", r"(\1)/100"),
+        (r"^(?:c|(?:np\.)?array|[Mm]atrix|vector) ?\((.*)\)$", r"(\1)"),
+    )
+]
+_NEEDS_RESPELLING = re.compile(r"[|<%]|^[a-zM].*\)$", re.S)
+
+
+@lru_cache(maxsize=256)
+def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+    exponent = "" if {"e", "E"} & set(names) else r"(?:[eE][+-]?\d+)?"
+    transpose = "" if {"t", "T"} & set(names) else r"\^ ?(?:[Tt]|[({][Tt][)}])|\.?T|"
+    return re.compile(
+        rf"""(?P<gap>\s*)(?:
+            (?P<mixed>\d+\ ?{MIXED}\ ?\d+/\d+(?![\d.]))
+          | (?P<number>(?:\d+\.?\d*|\.\d+){exponent}(?:\ ?%)?)
+          | (?P<transpose>(?<=[)\]}}])(?:{transpose.replace(" ", "[ ]")}'))
+          | (?P<sign>\*\*|[-+*/^,&;()\[\]{{}}])
+          | (?P<word>(?P<stem>{any_of(vocabulary(names))}|[a-zA-Z])(?P<index>_\{{\w+\}}|_?\d+|_[a-z])??
+              (?(index)|(?!_)))
+          | (?P<other>\\[a-zA-Z]+|.))""",
+        re.X | re.A | re.S,
+    )
+
+
+def tokens_of(text: str, kind: Kind, names: tuple[str, ...]) -> list[Token]:
+    if _NEEDS_RESPELLING.search(text):
+        for pattern, plain in _RESPELLINGS:
+            text = pattern.sub(plain, text)
+    tokens = []
+    for found in _pattern(names).finditer(text):
+        group = found.lastgroup or ""
+        typed, gap = found[group], found["gap"]
+        if group == "sign":
+            tokens.append(Token(_SIGNS[typed], typed, gap))
+        elif group == "number":
+            tokens.append(Token("NUMBER", number(typed), gap))
+        elif group == "mixed":
+            tokens.append(Token("NUMBER", mixed_number(*re.findall(r"\d+", typed)), gap))
+        elif group == "transpose":
+            tokens.append(Token("_TRANSPOSE", typed, gap))
+        elif group == "word":
+            tokens.append(Token(*_word(found, kind, names), gap))
+        else:
+            raise Unreadable("character", typed if typed.isprintable() else ascii(typed)[1:-1])
+    return tokens
+
+
+def number(typed: str) -> Constant:
+    """An integer, a decimal or a percentage."""
+    if typed.isdigit():
+        return Constant(Rational(typed), typed.lstrip("0") or "0")
+    mantissa, _, power = typed.lower().rstrip(" %").partition("e")
+    whole, _, part = mantissa.partition(".")
+    exponent = int(power or 0) - len(part) - 2 * typed.endswith("%")
+    if abs(exponent) > MOST_BITS:
+        raise Unreadable("too_large")
+    digits = (whole + part).lstrip("0") or "0"
+    return Constant(Rational(digits) * Rational(10) ** exponent, f"{digits}e{exponent}")
+
+
+def mixed_number(whole: str, above: str, below: str) -> Constant:
+    if int(above) >= int(below):
+        raise Unreadable("side_by_side")
+    return Constant(Rational(whole) + Rational(int(above), int(below)))
+
+
+def _word(found: re.Match[str], kind: Kind, names: tuple[str, ...]) -> tuple[str, Node | str]:
+    before, after = found.string[: found.start("word")], found.string[found.end() :]
+    name = vocabulary(names).get(found["stem"], found["stem"])
+    if found["index"]:
+        name += "_" + found["index"].strip("_{}")
+    if name in FUNCTIONS and name not in names:
+        if found["stem"].lower() == "log" and after[:1].isdigit():
+            raise Unreadable("bare_function")  # log2 may name a base.
+        return "FUNCTION", name
+    if name not in names:
+        if name == "pi":
+            return "NAME", PI
+        if name in ("x", "X") and re.search(r"[\d)] ?$", before) and re.match(r" ?\d", after):
+            return "TIMES", "*"
+        # In 1e and 2e - 3, a power of ten was probably meant.
+        unfinished = before[-1:].isdigit() and not after.startswith("^")
+        if name == "e" and kind is not Kind.EXPRESSION and not unfinished:
+            return "NAME", EULER
+    if kind is Kind.NUMBER or (kind is not Kind.EXPRESSION and name not in names):
+        raise Unreadable("letters")
+    if name in REFUSED_WORDS and name not in names:
+        raise Unreadable("character", name)
+    if re.match(r"\.?\d", after):
+        raise Unreadable("figure_after_letter", found["word"])
+    return "NAME", Name(name)

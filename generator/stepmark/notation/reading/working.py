@@ -1,0 +1,196 @@
+"""The value of a student's tree, worked with `functions.NUMERIC` inside the limits."""
+
+from functools import partial, reduce
+from math import prod
+
+import gmpy2
+from sympy.polys.fields import FracElement
+from sympy.polys.polyerrors import HeuristicGCDFailed
+from sympy.polys.rings import PolyElement
+
+from stepmark.notation.evaluate import evaluator
+from stepmark.notation.functions import NUMERIC, simplest
+from stepmark.notation.reading import limits
+from stepmark.notation.reading.unreadable import Unreadable
+from stepmark.notation.tree import Node
+from stepmark.notation.values import (
+    EXPRESSIONS,
+    Number,
+    Rational,
+    Undefined,
+    Value,
+    Values,
+    entries,
+    shape,
+)
+
+_ONE = Rational(1)
+# What cancelling a quotient costs, in products of two terms: to begin, and for each term.
+_CANCELLING, _CANCELLING_A_TERM = 200, 20
+
+
+class Working:
+    """The arithmetic of one answer. It counts the work, and notes whether it had to approximate."""
+
+    def __init__(self) -> None:
+        self.work = 0
+        self.approximated = False
+
+    def value(self, tree: Node, unknowns: Values) -> Value:
+        operations = {
+            "+": lambda *terms: reduce(self._add, terms),
+            "*": lambda *factors: reduce(self._multiply, factors),
+            "negative": partial(self._multiply, -_ONE),
+            "reciprocal": self._reciprocal,
+            "^": self._power,
+            "list": self._list,
+            "abs": lambda value: abs(_number(value)),
+            "sqrt": lambda value: self._power(_number(value), _ONE / 2),
+            "ln": partial(self._irrational, "ln"),
+            "exp": partial(self._irrational, "exp"),
+            "pi": partial(self._irrational, "pi"),
+        }
+        self.approximated = False
+        try:
+            return bounded(evaluator(tree, operations)(unknowns))
+        except Undefined:
+            raise Unreadable("undefined") from None
+        except HeuristicGCDFailed:
+            raise Unreadable("too_large") from None
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > limits.MOST_WORK:
+            raise Unreadable("too_large")
+
+    def _add(self, left: Value, right: Value) -> Value:
+        if shape(left) != shape(right):
+            raise Unreadable("list_arithmetic")
+        return self._combine("+", left, right)
+
+    def _multiply(self, left: Value, right: Value) -> Value:
+        if type(left) is tuple and type(right) is tuple:
+            raise Unreadable("list_arithmetic")
+        return self._combine("*", left, right)
+
+    def _combine(self, sign: str, left: Value, right: Value) -> Value:
+        if type(left) is Rational and type(right) is Rational:
+            return bounded(NUMERIC[sign](left, right))
+        if type(left) is tuple or type(right) is tuple:
+            # Only numbers, since the cost of polynomials is counted one pair at a time.
+            self.spend(4 * len([_number(entry) for entry in entries((left, right))]))
+        elif isinstance(left, FracElement) or isinstance(right, FracElement):
+            self._afford_cancelling(left, right)
+            if not isinstance(left, FracElement):
+                left, right = right, left
+        else:
+            self.spend(10 + (_terms(left) * _terms(right) if sign == "*" else _terms(left) // 8))
+        return bounded(simplest(NUMERIC[sign](left, right)))
+
+    def _afford_cancelling(self, *values: Value) -> None:
+        """SymPy packs a polynomial into one integer to find a gcd, a place for each possible term."""
+        sides = [_polynomials(value) for value in values]
+        degrees = [
+            map(max, zip(*(p.degrees() for p in side), strict=True)) for side in sides if side
+        ]
+        places = prod(1 + sum(column) for column in zip(*degrees, strict=True))
+        bits = sum(max(map(_bits, _numbers(value)), default=0) for value in values)
+        if places * (bits + 8) > limits.LARGEST_QUOTIENT:
+            raise Unreadable("too_large")
+        terms = [_terms(value) for value in values]
+        self.spend(
+            _CANCELLING + _CANCELLING_A_TERM * sum(terms) + prod(terms) + places * bits // 50
+        )
+
+    def _reciprocal(self, value: Value) -> Value:
+        if type(value) is tuple:
+            raise Unreadable("list_arithmetic")
+        if not value:
+            raise Unreadable("zero_division")
+        if isinstance(value, EXPRESSIONS):
+            self._afford_cancelling(value)
+            return simplest(NUMERIC["/"](_ONE, value))
+        return _ONE / value
+
+    def _power(self, base: Value, exponent: Value) -> Value:
+        if type(base) is tuple:
+            raise Unreadable("list_arithmetic")
+        if _number(exponent) < 0:
+            base, exponent = self._reciprocal(base), -exponent
+        if not base and not exponent:
+            raise Unreadable("undefined")
+        if exponent.denominator != 1:
+            return self._root(_number(base), exponent)
+        if isinstance(base, EXPRESSIONS):
+            if exponent > limits.HIGHEST_DEGREE:
+                raise Unreadable("too_large")
+            return reduce(self._multiply, [base] * int(exponent), _ONE)
+        if (_bits(base) - 1) * exponent > limits.MOST_BITS:
+            raise Unreadable("too_large")
+        return bounded(NUMERIC["^"](base, exponent))
+
+    def _root(self, base: Number, exponent: Number) -> Number:
+        index = exponent.denominator
+        if base < 0 and index % 2:
+            return self._root(-base, exponent) * (-1 if exponent.numerator % 2 else 1)
+        if base >= 0 and index <= limits.MOST_BITS:
+            (above, whole), (below, exact) = (
+                gmpy2.iroot(n, index) for n in base.as_integer_ratio()
+            )
+            if whole and exact:
+                return self._power(Rational(above, below), Rational(exponent.numerator))
+        if exponent * 2 == 1:
+            return self._irrational("sqrt", base)
+        return self._irrational("exp", exponent * self._irrational("ln", base))
+
+    def _irrational(self, name: str, *operands: Value) -> Number:
+        self.spend(20)
+        value = bounded(NUMERIC[name](*map(_number, operands)))
+        self.approximated |= (name, *operands) not in (("ln", 1), ("exp", 0))
+        return value
+
+    def _list(self, *items: Value) -> Value:
+        shapes = {shape(item) for item in items}
+        if len(shapes) > 1 or len(shapes.pop()) > 1:
+            raise Unreadable("ragged")
+        return items
+
+
+def bounded(value: Value) -> Value:
+    if type(value) is Rational:
+        fits = _bits(value) <= limits.MOST_BITS
+    else:
+        fits = all(_bits(number) <= limits.MOST_BITS for number in _numbers(value)) and all(
+            len(part) <= limits.MOST_TERMS
+            and max(map(sum, part), default=0) <= limits.HIGHEST_DEGREE
+            for part in _polynomials(value)
+        )
+    if not fits:
+        raise Unreadable("too_large")
+    return value
+
+
+def _number(value: Value) -> Number:
+    if type(value) is not Rational:
+        raise Unreadable("list_arithmetic" if type(value) is tuple else "not_polynomial")
+    return bounded(value)
+
+
+def _bits(number: Number) -> int:
+    return int(max(number.numerator.bit_length(), number.denominator.bit_length()))
+
+
+def _polynomials(value: Value) -> list[Value]:
+    if isinstance(value, FracElement):
+        return [value.numer, value.denom]
+    return [value] if isinstance(value, PolyElement) else []
+
+
+def _numbers(value: Value) -> list[Number]:
+    if isinstance(value, EXPRESSIONS):
+        return [number for part in _polynomials(value) for number in part.values()]
+    return [entry for entry in entries(value) if type(entry) is Rational]
+
+
+def _terms(value: Value) -> int:
+    return sum(map(len, _polynomials(value))) or 1
