@@ -150,7 +150,9 @@ def _plant(question: Question, values: Values, figures: int, rng: Random) -> tup
         step = question.step.get(next(differing, ""))
         if step is None or step.condition or kind_of(values[step.name]) is Kind.CHOICE:
             continue
-        if mistake in step.mistakes and apart(astray[step.name], values[step.name], figures):
+        if mistake in step.mistakes and apart(
+            astray[step.name], values[step.name], figures, coarsely=True
+        ):
             by_line.setdefault(question.lines.index(step.name) + 1, []).append(mistake)
     if not by_line:
         raise InputError("no mistake shows on these givens; change them, or use another form")

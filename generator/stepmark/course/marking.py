@@ -42,6 +42,7 @@ def mark_question(
             restored(right, question.unknowns),
             typed.get(name, ""),
             [_option(question, text) for text in variant.options.get(name, ())],
+            variant.planted,
         )
         for name, right in variant.answers.items()
     ]

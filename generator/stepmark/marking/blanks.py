@@ -25,6 +25,8 @@ class Filled:
     right: Value
     typed: str
     options: Sequence[Option] = ()
+    suspected: str | None = None
+    """The mistake to name, where several give the same value."""
 
     def readings(self, unknowns: tuple[str, ...]) -> tuple[Reading, ...]:
         """Usually one. Raises `Unreadable`."""

@@ -9,19 +9,19 @@ from stepmark.marking.matching import Answer
 from stepmark.marking.scheme import Methods
 from stepmark.notation.decimals import power_of_ten
 from stepmark.notation.functions import OPERATIONS
-from stepmark.notation.values import Kind, Rational, Value, kind_of
+from stepmark.notation.values import Kind, Rational, Value, entries, kind_of
 
 SWAPPED = "swapped_blanks"
 
 
 def listed_mistake(
-    answer: Answer, methods: Methods, reworking: Reworking
+    answer: Answer, methods: Methods, reworking: Reworking, suspected: str | None
 ) -> tuple[str, Outcome] | None:
     """The exercise's own mistake that gives this answer. An exact match outranks a near one."""
     ways = [reworking.exactly, reworking.within_rounding][: 1 + answer.decimal]
     for way in ways:
-        for name, method in methods.mistaken.items():
-            for outcome in way(method):
+        for name in sorted(methods.mistaken, key=lambda name: name != suspected):
+            for outcome in way(methods.mistaken[name]):
                 if answer.hits(outcome):
                     return name, outcome
     return None
@@ -39,11 +39,10 @@ def general_mistake(
 
 
 def _slips(value: Value) -> Iterator[tuple[str, Value]]:
-    kind = kind_of(value)
-    if kind is Kind.CHOICE:
+    if kind_of(entries(value)[0]) is Kind.CHOICE:
         return
     yield "sign_flipped", OPERATIONS["negative"](value)
-    if kind is Kind.MATRIX:
+    if kind_of(value) is Kind.MATRIX:
         yield "transposed", OPERATIONS["transpose"](value)
     if isinstance(value, Rational) and value:
         yield "reciprocal", 1 / value

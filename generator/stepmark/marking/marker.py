@@ -18,11 +18,13 @@ from stepmark.notation.decimals import unit
 from stepmark.notation.reading import Reading, Unreadable, is_blank
 from stepmark.notation.values import (
     EXPRESSIONS,
+    Kind,
     Rational,
     Undefined,
     Value,
     Values,
     entries,
+    kind_of,
     reshaped,
     shape,
 )
@@ -47,6 +49,7 @@ class Marker:
         self._answered: set[str] = set()
         self._earlier: dict[str, Earlier] = {}
         self._charged: dict[str, str] = {}
+        self._wrong: list[Value] = []
         self._was_imprecise = False
 
     def findings(self) -> Iterator[Finding]:
@@ -92,10 +95,11 @@ class Marker:
             yield Outcome(blank.right)
             methods = self._scheme.methods(blank.step.name, frozenset(self._answered))
             for outcome in self._reworking.outcomes(methods.right, answer.decimal):
-                if self._policy.follow_through or not outcome.origin:
+                if carrying or not outcome.origin:
                     yield outcome
 
         reading = answer.reading
+        carrying = self._policy.follow_through and not self._is_filler(reading)
         if blank.misshapen(reading):
             return Finding(Status.WRONG, NONE, reading, reading.value, remark="shape")
         matches = answer.best(outcomes())
@@ -111,6 +115,10 @@ class Marker:
             missed=() if whole else tuple(i for i, m in enumerate(matches) if m.fit < Fit.CLOSE),
             remark="own_rounding" if set(statuses) == {Status.CORRECT} else "",
         )
+
+    def _is_filler(self, reading: Reading) -> bool:
+        """A number that has been wrong twice already fits a third blank only by luck."""
+        return kind_of(reading.value) is not Kind.CHOICE and self._wrong.count(reading.value) > 1
 
     def _credit(self, match: Match) -> Fraction:
         policy = self._policy
@@ -145,7 +153,7 @@ class Marker:
     def _diagnose(self, place: int, answer: Answer, wrong: Finding) -> Finding:
         blank = self._blanks[place]
         methods = self._scheme.methods(blank.step.name, frozenset(self._answered))
-        if found := listed_mistake(answer, methods, self._reworking):
+        if found := listed_mistake(answer, methods, self._reworking, blank.suspected):
             first = self._charged.get(found[0])
         elif partner := self._swapped_with(place, answer):
             found = SWAPPED, Outcome(partner.right)
@@ -158,7 +166,7 @@ class Marker:
         name, outcome = found
         meant = reshaped((match.meant for match in answer.matches(outcome)), wrong.meant)
         named = replace(wrong, mistake=name, meant=meant)
-        if first and self._policy.charge_once:
+        if first and self._policy.charge_once and not self._is_filler(answer.reading):
             credit = max(wrong.credit, Fraction(self._policy.carried))
             return replace(named, status=Status.CARRIED, credit=credit, origin=first, missed=())
         return named
@@ -182,6 +190,8 @@ class Marker:
             self._charged.setdefault(finding.mistake, name)
         if reading is None:
             return
+        if wrong:
+            self._wrong.append(reading.value)
         if reading.value == blank.right:
             self._answered.add(name)
         elif _usable(reading.value, blank.right):
