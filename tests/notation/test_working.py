@@ -39,6 +39,7 @@ EVERY_OPERATION = [
     "at(diff((u - b)^2, u), u, w)",
     "sqrt(m) + ln(2 * pi) + exp(w)",
     "A / b",
+    "squared_norm(adjugate(A) @ null([v, v]) + particular(A, v))",
     "'high_bias'",
 ]
 
@@ -94,6 +95,21 @@ def test_a_product_shows_its_matrices():
     assert worked("inverse(A) @ v", SYMBOLS, VALUES).numbers == (
         r"\begin{bmatrix} 2 & 1 \\ 1 & 3 \end{bmatrix}^{-1} \begin{bmatrix} 1 \\ -2 \end{bmatrix}"
     )
+
+
+def test_a_bold_vector_is_a_column():
+    column = r"\begin{{bmatrix}} {} \\ {} \end{{bmatrix}}".format
+    working = worked("m * v", {"v": r"\mathbf{v}"}, VALUES)
+    assert (working.numbers, working.value) == ("2" + column(1, -2), column(2, -4))
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers", "value"),
+    [("det(A)", r"2 \cdot 3 - 1 \cdot 1", "5"), ("squared_norm(v)", "1^{2} + (-2)^{2}", "5")],
+)
+def test_matrix_arithmetic_is_written_out(text, numbers, value):
+    working = worked(text, SYMBOLS, VALUES)
+    assert (working.numbers, working.value) == (numbers, value)
 
 
 def test_a_long_sum_is_elided():

@@ -107,6 +107,23 @@ def _inverse(rows: Value) -> Value:
     return tuple(map(tuple, matrix.inv().to_list()))
 
 
+def _null(rows: Value) -> Value:
+    """A vector other than zero that the matrix sends to zero: its last free entry is 1."""
+    basis = _matrix(rows, square=False).nullspace(divide_last=True).to_list()
+    if not basis:
+        raise Undefined("the columns are independent")
+    return tuple(basis[-1])
+
+
+def _particular(rows: Value, right: Value) -> Value:
+    """The solution of a linear system, singular or not, whose free unknowns are zero."""
+    reduced, pivots = _matrix(_columns(rows, right), square=False).rref()
+    found = dict(zip(pivots, reduced.transpose().to_list()[-1], strict=False))
+    if len(rows[0]) in found:
+        raise Undefined("the equations have no solution")
+    return tuple([found.get(place, QQ.zero) for place in range(len(rows[0]))])
+
+
 def _diag(diagonal: Value) -> Value:
     places = range(len(_terms(diagonal)))
     return tuple(tuple(diagonal[i] if i == j else QQ.zero for j in places) for i in places)
@@ -230,6 +247,10 @@ OPERATIONS: Operations = {
     "det": lambda rows: _matrix(rows).det(),
     "rank": lambda rows: QQ(_matrix(rows, square=False).rank()),
     "solve": lambda rows, right: _product(_inverse(rows), right),
+    "adjugate": lambda rows: tuple(map(tuple, _matrix(rows).adjugate().to_list())),
+    "null": _null,
+    "particular": _particular,
+    "squared_norm": lambda vector: _product(vector, vector),
     "diag": _diag,
     "columns": _columns,
     "column": lambda rows, which: _select(_transpose(rows), which),

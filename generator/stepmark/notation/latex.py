@@ -21,7 +21,7 @@ MOST_PLACES = 8
 
 _MATRIX_ALGEBRA = frozenset(
     ("@", "transpose", "inverse", "det", "rank", "solve", "diag", "columns", "column")
-)
+) | {"adjugate", "null", "particular", "squared_norm"}
 
 
 def value_latex(value: Value, measured: bool = False) -> str:

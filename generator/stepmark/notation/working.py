@@ -30,7 +30,7 @@ LONGEST_SUM = 8
 _ENTRYWISE = frozenset(
     ("+", "-", "*", "/", "^", "negative", "abs", "sqrt", "ln", "exp", "not")
 ) | frozenset(("==", "!=", "<", "<=", ">", ">="))
-_LOOKED_UP = frozenset(("count", "select", "column", "columns"))
+_LOOKED_UP = frozenset(("count", "select", "column", "columns", "adjugate"))
 
 _Part: TypeAlias = tuple[str, Value, tuple[Any, ...]]
 """A node once worked: its operation, its value, and its operands. A name has no operation, and
@@ -58,15 +58,18 @@ def worked(text: str, symbols: Symbols, values: Values, figures: int = 4) -> Wor
     symbolic, of_entries, work = _prepared(text, *map(symbols.get, formula(text).names))
     whole = work(values)
     value = whole[1] if type(whole[1]) is Rational else each(simplest, whole[1])
-    exact = value_piece(value).latex
+    # Bold symbols mark matrix algebra, in which a vector stands upright as a column.
+    bold = any(r"\mathbf" in symbols.get(name, "") for name in formula(text).names)
+    printed = _column(value) if bold else value
+    exact = value_piece(printed).latex
     # A line for each point is a column of a table.
     tabled = of_entries and type(value) is tuple
-    numbers = "" if tabled else _numbers(whole, upright="@" in text).latex
+    numbers = "" if tabled else _numbers(whole, upright=bold or "@" in text).latex
     return Working(
         "" if symbolic in (numbers, exact) else symbolic,
         "" if numbers == exact else numbers,
         exact,
-        _decimal(value, figures),
+        _decimal(printed, figures),
     )
 
 
@@ -132,6 +135,12 @@ def _numbers(part: _Part, upright: bool = False) -> Piece:
             return _total(operation, terms)
         case _, [items] if operation in OF_A_LIST and len(shape(items[1])) == 1:
             return LAYOUTS[operation](*_entries(items))
+        case "squared_norm", [(_, vector, _)]:
+            square = ("", Rational(2), ())
+            return _total("sum", ("^", SYMBOLIC["*"](vector, vector), (*operands, square)))
+        case "det", [(_, ((a, b), (c, d)), _)]:
+            pairs = (map(value_piece, pair) for pair in ((a, d), (b, c)))
+            return layout.minus(*[layout.times(*pair) for pair in pairs])
         case "list", _:
             return _listed(part, upright)
         case "transpose", [only] if len(shape(value)) < 2:
