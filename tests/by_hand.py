@@ -90,4 +90,23 @@ def work(givens, mistake=None, slip=None, figures=None):
     return typed
 
 
-MISTAKES = ["not_centred", "upside_down", "added", "not_averaged", "n_minus_one", "not_squared", "absolute_errors", "minus_lost", "two_lost", "n_lost", "predictions_not_subtracted", "x_left_out", "mean_for_each_y", "uphill", "rate_left_out", "start_left_out", "new_w_used", "drop_for_gap"]
+MISTAKES = [
+    "not_centred",
+    "upside_down",
+    "added",
+    "not_averaged",
+    "n_minus_one",
+    "not_squared",
+    "absolute_errors",
+    "minus_lost",
+    "two_lost",
+    "n_lost",
+    "predictions_not_subtracted",
+    "x_left_out",
+    "mean_for_each_y",
+    "uphill",
+    "rate_left_out",
+    "start_left_out",
+    "new_w_used",
+    "drop_for_gap",
+]

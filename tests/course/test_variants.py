@@ -50,14 +50,14 @@ def test_a_disagreement_with_numpy_stops_the_run():
     drawer = drawer_for("fit-and-step")
     wrong = replace(drawer.exercise, check=lambda known: drawer.exercise.check(known) | {"b": 99})
     with pytest.raises(
-        stepmark.AuthorError, match="'fit-and-step', seed 7, step 'b'.*NumPy gives 99"
+        stepmark.AuthorError, match=r"'fit-and-step', seed 7, step 'b'.*NumPy gives 99"
     ):
         Drawer(wrong, drawer.question).draw("7")
 
 
 def test_too_few_variants_says_what_to_widen(make_key, tmp_path):
     (tmp_path / "few.csv").write_text("x,y\n1,2\n2,4\n3,5\n4,9\n", encoding="utf-8")
-    with pytest.raises(stepmark.InputError, match="another student has it.*give it more rows"):
+    with pytest.raises(stepmark.InputError, match=r"another student has it.*give it more rows"):
         make_key(QUESTION + 'table = { file = "few.csv", x = "x", y = "y" }')
 
 

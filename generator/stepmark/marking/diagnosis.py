@@ -1,6 +1,6 @@
 """Naming the mistake behind a wrong answer, where one reproduces it."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import chain
 
@@ -15,12 +15,15 @@ SWAPPED = "swapped_blanks"
 
 
 def listed_mistake(
-    answer: Answer, methods: Methods, reworking: Reworking, suspected: str | None
+    answer: Answer, methods: Methods, reworking: Reworking, suspects: Container[str | None]
 ) -> tuple[str, Outcome] | None:
-    """The exercise's own mistake that gives this answer. An exact match outranks a near one."""
+    """The exercise's own mistake that gives this answer.
+
+    An exact match outranks a near one; among equals, the `suspects` come first.
+    """
     ways = [reworking.exactly, reworking.within_rounding][: 1 + answer.decimal]
     for way in ways:
-        for name in sorted(methods.mistaken, key=lambda name: name != suspected):
+        for name in sorted(methods.mistaken, key=lambda name: name not in suspects):
             for outcome in way(methods.mistaken[name]):
                 if answer.hits(outcome):
                     return name, outcome

@@ -153,7 +153,8 @@ class Marker:
     def _diagnose(self, place: int, answer: Answer, wrong: Finding) -> Finding:
         blank = self._blanks[place]
         methods = self._scheme.methods(blank.step.name, frozenset(self._answered))
-        if found := listed_mistake(answer, methods, self._reworking, blank.suspected):
+        suspects = {blank.suspected, *self._charged}
+        if found := listed_mistake(answer, methods, self._reworking, suspects):
             first = self._charged.get(found[0])
         elif partner := self._swapped_with(place, answer):
             found = SWAPPED, Outcome(partner.right)
