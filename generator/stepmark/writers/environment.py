@@ -38,7 +38,7 @@ def render(template: str, templates: Path | None = None, /, **context: Any) -> s
 
 @cache
 def html_environment(templates: Path | None = None) -> Environment:
-    return _environment(
+    return environment_for(
         "html",
         templates,
         prose=lambda text: Markup(markup.convert(text, markup.HTML)),
@@ -50,7 +50,7 @@ def html_environment(templates: Path | None = None) -> Environment:
 
 @cache
 def typst_environment(templates: Path | None = None) -> Environment:
-    environment = _environment(
+    environment = environment_for(
         "typst",
         templates,
         prose=lambda text: Markup(f"[{markup.convert(text, markup.TYPST)}]"),
@@ -63,7 +63,7 @@ def typst_environment(templates: Path | None = None) -> Environment:
     return environment
 
 
-def _environment(format: str, templates: Path | None, **filters: Callable[..., str]) -> Environment:
+def environment_for(format: str, templates: Path | None, **filters: Callable[..., str]) -> Environment:
     theirs = [templates, templates / format] if templates else []
     environment = Environment(
         loader=FileSystemLoader([*theirs, TEMPLATES / format], encoding="utf-8-sig"),

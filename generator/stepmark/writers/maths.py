@@ -82,6 +82,17 @@ def typst_line(parts: Sequence[str]) -> str:
     return "#sym.zws;".join(map(_typst_part, parts))
 
 
+def paper_rows(parts: Sequence[str]) -> list[str]:
+    """A line of working as LaTeX rows that fit across paper, for a format that cannot wrap it."""
+    rows: list[str] = []
+    for piece in (piece for part in parts for piece in _cut_to_fit(part, _FITS_PAPER)):
+        if rows and _width(rows[-1] + piece) <= _FITS_PAPER:
+            rows[-1] += f" {piece.strip()}"
+        else:
+            rows.append(piece.strip())
+    return rows
+
+
 def _typst_part(latex: str) -> str:
     # Measuring takes time, so only a piece that might be too wide is measured.
     return "#sym.zws;".join(
@@ -96,10 +107,14 @@ def _mathml_part(latex: str) -> str:
 
 
 def _pieces(latex: str, room: int) -> Iterator[str]:
-    for piece in [latex] if len(latex) <= room or _width(latex) <= room else _cut(latex):
+    for piece in _cut_to_fit(latex, room):
         # Empty words keep the space before a sign that joins this piece to the last.
         joins = piece.startswith(("=", r"\approx", " +", " -"))
         yield r"\displaystyle " + r"\text{}" * joins + piece
+
+
+def _cut_to_fit(latex: str, room: int) -> Iterator[str]:
+    return iter([latex]) if len(latex) <= room or _width(latex) <= room else _cut(latex)
 
 
 def _cut(latex: str) -> Iterator[str]:
