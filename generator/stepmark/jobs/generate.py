@@ -10,9 +10,11 @@ from stepmark.course.key import Key
 from stepmark.course.key_file import read_key, write_key
 from stepmark.course.roster import Student, read_roster
 from stepmark.errors import InputError, at, unknown
-from stepmark.folder import Folder, staged
+from stepmark.folder import Folder, file_stem, staged
 from stepmark.progress import Progress, silently
-from stepmark.writers.handouts import FORMATS, write_handouts
+from stepmark.writers.handouts import write_handouts
+
+FORMATS = ("pdf", "html", "xlsx")
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ def generate(
         with staged(folder.handouts) as handouts, staged(folder.answer_keys) as answer_keys:
             templates = path.parent / "templates"
             write_handouts(key, key.sheets, handouts, answer_keys, formats, progress, templates)
+            if "xlsx" in formats:
+                _write_workbooks(key, handouts, answer_keys, progress)
             set_aside = folder.set_aside() if reissue and folder.key.exists() else None
             # The key lands first, so that no sheet is ever out without it.
             write_key(folder, key)
@@ -63,6 +67,15 @@ def generate(
     present = {student.id for student in students}
     left = tuple(id for id in key.sheet if id not in present)
     return Generated(key, folder, len(key.sheets) + len(key.replaced) - before, left, set_aside)
+
+
+def _write_workbooks(key: Key, handouts: Path, answer_keys: Path, progress: Progress) -> None:
+    from stepmark.writers.answer_sheets import class_workbook, student_workbook
+
+    for sheet in progress(key.sheets, len(key.sheets), "Writing answer sheets"):
+        (handouts / f"{file_stem(sheet.student)}.xlsx").write_bytes(student_workbook(key, sheet))
+    # It lists the whole class, so it stays with what only the teacher sees.
+    (answer_keys / "class-answers.xlsx").write_bytes(class_workbook(key))
 
 
 def _students(roster: str | Path | None, copies: int | None) -> list[Student]:

@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import click
+
+import stepmark
+from stepmark.cli.grade import echo_graded
+from stepmark.cli.terminal import FOLDER, language_option, progress
+from stepmark.phrases import Language
+
+
+@click.command("demo")
+@click.argument("folder", metavar="[DIR]", type=FOLDER, default="stepmark-demo")
+@language_option
+def command(folder: Path, language: Language) -> None:
+    """Run the whole loop on a sample class."""
+    done = stepmark.demo(folder, language=language, progress=progress)
+    click.echo(f"Sheets: {done.graded.folder.handouts}")
+    click.echo(f"Solutions and the key: {done.graded.folder.answer_keys}")
+    click.echo(f"Simulated answers: {done.answers}")
+    click.echo(f"Flashcards for Anki: {done.deck}")
+    echo_graded(done.graded)

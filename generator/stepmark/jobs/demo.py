@@ -1,0 +1,69 @@
+"""`demo`: the whole loop on a sample class."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from stepmark.course.key import Key
+from stepmark.course.simulation import simulate
+from stepmark.errors import InputError
+from stepmark.folder import write_whole
+from stepmark.jobs.cards import cards
+from stepmark.jobs.generate import generate
+from stepmark.jobs.grade import Graded, grade
+from stepmark.phrases import Language
+from stepmark.progress import Progress, silently
+from stepmark.tables import csv_bytes
+from stepmark.writers.starters import sample_roster, starter
+
+# How each sample student works, and anything that they then type differently.
+_CLASS: list[tuple[Mapping[str, Any], Mapping[str, str]]] = [
+    ({"mistake": "upside_down"}, {}),
+    ({}, {}),
+    ({"figures": 3}, {}),
+    ({"mistake": "two_lost"}, {}),
+    ({"mistake": "not_centred", "figures": 3}, {}),
+    ({"slips": {"y_mean": lambda mean: mean + 7}}, {}),
+    ({"figures": 2}, {}),
+    ({"mistake": "two_lost", "figures": 4}, {}),
+    ({"mistake": "uphill"}, {"gap": ""}),
+    ({}, {"mse": "1/2 or 2"}),
+    ({"mistake": "not_averaged"}, {}),
+]
+
+
+@dataclass(frozen=True)
+class Demo:
+    graded: Graded
+    answers: Path
+    deck: Path
+
+
+def demo(
+    folder: str | Path = "stepmark-demo",
+    *,
+    language: Language = "en",
+    progress: Progress = silently,
+) -> Demo:
+    """Write sheets for twelve sample students, simulate all but one, mark them, and make a deck."""
+    root, text = Path(folder), starter("demo", language)
+    assignment, roster = root / "demo.toml", root / "sample-roster.csv"
+    rerun = assignment.is_file() and assignment.read_bytes() == text
+    if root.is_dir() and any(root.glob("[!.]*")) and not rerun:
+        raise InputError(f"{root} holds other files; name a new or empty folder for the demo")
+    write_whole(assignment, text)
+    write_whole(roster, sample_roster(len(_CLASS) + 1, language))
+    key = generate(assignment, root, roster=roster, progress=progress).key
+    answers = write_whole(root / "sample-answers.csv", csv_bytes(_answers(key)))
+    graded = grade(root, answers, reveal="solutions", progress=progress)
+    cards(root / "cards.apkg", language=language)
+    return Demo(graded, answers, root / "cards.apkg")
+
+
+def _answers(key: Key) -> Iterator[list[str]]:
+    blanks = list(key.blanks(key.sheets[0]))
+    yield ["student", *(blank.id for blank in blanks)]
+    for sheet, (habits, retyped) in zip(key.sheets, _CLASS, strict=False):
+        typed = {**simulate(key.questions[0], sheet.questions[0], **habits), **retyped}
+        yield [sheet.student, *(typed.get(blank.step.name, "") for blank in blanks)]
