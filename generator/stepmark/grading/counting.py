@@ -7,6 +7,7 @@ from stepmark.course.key import Key, Sheet
 from stepmark.course.marking import mark_sheet
 from stepmark.grading.history import Received, file_of
 from stepmark.grading.intake.assignment import listed
+from stepmark.grading.intake.upload import OWN_CLOCK
 from stepmark.grading.submission import Problem, Submission
 from stepmark.marking.verdict import Status
 from stepmark.notation.reading import is_blank
@@ -26,36 +27,29 @@ class Counted:
 
 def counted(key: Key, sheet: Sheet, received: Sequence[Received]) -> Counted:
     """Each blank's answer from the latest submission that has a place for it."""
-    notes = []
-    own = []
+    notes, own = [], []
     for one in received:
         if code := _other_sheet(key, sheet, one.submission, received):
             why = f"answers sheet {code}, which was replaced by {sheet.code}"
             notes.append(f"{one.submission.source}: {why}; it is not marked")
         else:
             own.append(one)
+    if len(own) == 1 and not notes:  # Nearly everyone.
+        return Counted(own[0].submission.answers, own[0].submission)
+    uncorrected, current = _in_order(own)
     answers: dict[str, str] = {}
     since: dict[str, Submission] = {}
-    ordered = list(_in_order(own))
-    for submission, corrected in ordered:
+    for submission in (*uncorrected, *current):
         if is_empty(submission.answers) and not is_empty(answers):
             notes.append(f"{submission.source}: is empty, so the earlier answers still count")
             continue
-        changed = [
-            id
-            for id, text in submission.answers.items()
-            if id not in answers or text.strip() != answers[id].strip()
-        ]
-        if displaced := [id for id in changed if not is_blank(answers.get(id, ""))]:
-            notes.append(_second(submission, since[displaced[0]], displaced))
+        notes += _replacements(submission, answers, since)
+        for id, text in submission.answers.items():
+            if id not in answers or _differ(text, answers[id]) or since[id] in uncorrected:
+                since[id] = submission
         answers |= submission.answers
-        renewed = [id for id in submission.answers if corrected and id in since]
-        since |= dict.fromkeys(changed, submission)
-        since |= {id: submission for id in renewed if file_of(since[id]) == file_of(submission)}
-    sources = {id(submission) for submission in since.values()}
-    counting = [submission for submission, _ in ordered if id(submission) in sources]
-    timed = [submission for submission in counting if submission.time]
-    last = timed or counting or [submission for submission, _ in ordered]
+    counting = [one for one in (*uncorrected, *current) if one in since.values()] or current
+    last = [one for one in counting if one.time] or counting
     problems = (Problem(f"{sheet.student}: {note}", sheet.student) for note in dict.fromkeys(notes))
     return Counted(answers, last[-1] if last else None, tuple(problems))
 
@@ -64,37 +58,51 @@ def is_empty(answers: dict[str, str]) -> bool:
     return all(map(is_blank, answers.values()))
 
 
-def _in_order(received: Sequence[Received]) -> Iterator[tuple[Submission, bool]]:
-    """The one that counts comes last. Each says whether its file has been corrected."""
-    if len(received) == 1:
-        yield received[0].submission, False
-        return
+def _differ(one: str, other: str) -> bool:
+    return one.strip() != other.strip()
+
+
+def _in_order(received: Sequence[Received]) -> tuple[list[Submission], list[Submission]]:
+    """What files held before they were corrected; and the rest, with the one that counts last."""
     newest = {file_of(one.submission): one.run for one in received}
-    # A teacher corrects a table. A student's own file, saved again, goes by its time.
-    outdated = [
-        one
-        for one in received
-        if one.run < newest[file_of(one.submission)] and not one.submission.time_doubt
-    ]
-    yield from ((one.submission, False) for one in outdated)
-    corrected = {file_of(one.submission) for one in outdated}
-    current = [one.submission for one in received if one not in outdated]
+    uncorrected: list[Submission] = []
+    current: list[Submission] = []
+    for one in received:
+        new = one.submission
+        # A teacher corrects a table. A student's own file, saved again, goes by its time.
+        if one.run < newest[file_of(new)] and new.time_doubt != OWN_CLOCK:
+            uncorrected.append(new)
+        elif not (new.time and any(_is_copy(new, old) for old in current)):
+            current.append(new)
+    uncorrected = [old for old in uncorrected if not any(_is_copy(old, new) for new in current)]
     # One with no time keeps its place in the order of arrival; the others are sorted round it.
     by_time = iter(sorted((one.time, place) for place, one in enumerate(current) if one.time))
-    for submission in current:
-        submission = current[next(by_time)[1]] if submission.time else submission
-        yield submission, file_of(submission) in corrected
-        corrected.discard(file_of(submission))
+    return uncorrected, [current[next(by_time)[1]] if one.time else one for one in current]
 
 
-def _second(new: Submission, old: Submission, blanks: Sequence[str]) -> str:
+def _is_copy(one: Submission, other: Submission) -> bool:
+    """As when a form's responses are downloaded again, under any name."""
+    return one.time == other.time and one.answers == other.answers
+
+
+def _replacements(
+    new: Submission, answers: dict[str, str], since: dict[str, Submission]
+) -> Iterator[str]:
+    """What to tell the teacher, if `new` is a second word on any blank."""
+    again = [id for id in new.answers if id in answers]
+    changed = [id for id in again if _differ(new.answers[id], answers[id])]
+    if not again:
+        return
+    old = since[(changed or again)[0]]
     if new.source == old.source:
-        return f"{new.source} has changed at {listed(blanks)}; its latest answers count"
-    why = "the latest by its time" if new.time and old.time and new.time > old.time else "the last"
-    return (
-        f"handed in more than once; {new.source} counts, as {why}, "
-        f"and replaces {old.source} at {listed(blanks)}"
-    )
+        if lost := [id for id in changed if not is_blank(answers[id])]:
+            yield f"{new.source} has changed at {listed(lost)}; its latest answers count"
+    elif changed:
+        why = "is later" if new.time and old.time and new.time > old.time else "came last"
+        at = listed(changed)
+        yield f"a second submission: {new.source} {why}, so it replaces {old.source} at {at}"
+    elif new.time != old.time or file_of(new) == file_of(old):
+        yield f"a second submission: {new.source} repeats the answers of {old.source}"
 
 
 def _other_sheet(

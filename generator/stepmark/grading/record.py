@@ -5,7 +5,7 @@ Each call is one transaction on a connection of its own, so threads and processe
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,13 +67,19 @@ class Record:
         submissions: Iterable[Submission],
         problems: Iterable[Problem] = (),
         names: Iterable[str] = (),
+        withdrawn: Iterable[str] = (),
     ) -> None:
-        """Take in what was read from the files `names`. What a file said last time adds nothing."""
+        """Take in what was read from the files `names`. What a file said last time adds nothing.
+
+        First, all that came from the `withdrawn` files stops counting, though it stays on record.
+        """
         parts = defaultdict(list)
         submissions = list(submissions)
         for submission in submissions:
             parts[submission.student, file_of(submission)].append(submission)
         with self._transaction() as db:
+            for name in withdrawn:
+                _withdraw(db, name)
             new = {part for part, rows in parts.items() if _said(rows) != _said(_last(db, *part))}
             _insert(db, [one for one in submissions if (one.student, file_of(one)) in new])
             _forget_problems(db, names)
@@ -93,16 +99,6 @@ class Record:
             source = f"{submission.source}, attempt {used + 1}"
             _insert(db, [structs.replace(submission, source=source)])
         return True
-
-    def withdraw(self, names: Sequence[str]) -> None:
-        """Stop counting all that came from these files, folders or zips. It stays on record."""
-        with self._transaction() as db:
-            files = [file for (file,) in db.execute("SELECT DISTINCT file FROM submissions")]
-            for name in names:
-                found = [(file,) for file in files if _is_from(file, name)]
-                if not _forget_problems(db, [name]) and not found:
-                    raise InputError(f"--withdraw: {unknown('recorded file', name, files)}")
-                db.executemany("UPDATE submissions SET withdrawn = 1 WHERE file = ?", found)
 
     def decide(self, decisions: Iterable[Decision]) -> None:
         with self._transaction() as db:
@@ -150,6 +146,15 @@ def _insert(db: sqlite3.Connection, submissions: Iterable[Submission]) -> None:
         "INSERT INTO submissions (run, student, file, body) VALUES (?, ?, ?, ?)",
         ((run + 1, one.student, file_of(one), json.encode(one)) for one in submissions),
     )
+
+
+def _withdraw(db: sqlite3.Connection, name: str) -> None:
+    files = [file for (file,) in db.execute("SELECT DISTINCT file FROM submissions")]
+    found = {file for file in files if _is_from(file, name)}
+    if not _forget_problems(db, [name]) and not found:
+        raise InputError(f"--withdraw: {unknown('recorded file', name, files)}")
+    ids = [(id,) for id, file in db.execute("SELECT id, file FROM submissions") if file in found]
+    db.executemany("UPDATE submissions SET withdrawn = 1 WHERE id = ?", ids)
 
 
 def _last(db: sqlite3.Connection, student: str, file: str) -> list[Submission]:

@@ -64,6 +64,11 @@ class Result(Struct, frozen=True):
     def student(self) -> str:
         return self.sheet.student
 
+    @property
+    def share(self) -> Fraction:
+        """Of all the marks, from 0 to 1."""
+        return self.score / self.out_of if self.out_of else NONE
+
     def question(self, id: str) -> list[Marked]:
         return [marked for marked in self.blanks.values() if marked.blank.question.id == id]
 

@@ -1,17 +1,24 @@
 """`grade`: answers in; marks and feedback out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
+from stepmark.course.key import Key
 from stepmark.course.key_file import read_key
 from stepmark.folder import Folder
 from stepmark.grading.intake import collect
 from stepmark.grading.record import Record
+from stepmark.grading.release import Release
 from stepmark.grading.replacing import replacing
 from stepmark.grading.results import Results, mark_class
-from stepmark.grading.rules import read_rules, write_rules
+from stepmark.grading.review_round import Review
+from stepmark.grading.rules import Reveal, read_rules, write_rules
+from stepmark.grading.submission import Problem
 from stepmark.progress import Progress, silently
+from stepmark.writers.feedback import write_feedback
 from stepmark.writers.marks import write_marks
 
 
@@ -19,25 +26,62 @@ from stepmark.writers.marks import write_marks
 class Graded:
     folder: Folder
     results: Results
+    earlier: tuple[Problem, ...]
+    """Problems with files from other runs. They stand until the file is given again."""
+    held_back: int
+    """How many students' feedback lacks right values that were asked for."""
 
 
 def grade(
     directory: str | Path,
     answers: str | Path | Iterable[str | Path] = (),
     *,
+    withdraw: Sequence[str] = (),
+    reveal: Reveal | None = None,
+    release: bool | None = None,
+    pdf: bool | None = None,
     progress: Progress = silently,
 ) -> Graded:
-    """Add `answers` (files, folders or zips) to the record, mark it all, and write the results."""
+    """Add `answers` (files, folders or zips) to the record, mark it all, and write the results.
+
+    Edits to the review file are taken in. The files named in `withdraw` stop counting.
+    `reveal`, `release` and `pdf` set the rules for feedback, and hold for later runs too.
+    """
     folder = Folder(Path(directory))
     paths = [Path(answers)] if isinstance(answers, str | Path) else list(map(Path, answers))
-    key, record = read_key(folder), Record(folder)
-    with folder.locked():
-        rules = read_rules(folder, key)
+    asked = {"reveal": reveal, "release_solutions": release, "pdf": pdf}
+    changes = {name: value for name, value in asked.items() if value is not None}
+    with opened(folder) as key:
+        read_rules(folder, key, changes)
         submissions, problems = collect(key, paths)
-        record.add(submissions, problems, [path.name for path in paths])
-        write_rules(folder, key)
-        results = mark_class(key, record.history(), rules, progress)
-        results = replace(results, problems=(*problems, *results.problems))
+        record = Record(folder)
+        record.add(submissions, problems, [path.name for path in paths], withdraw)
+        rules = write_rules(folder, key, changes)
+        review = Review(folder, key)
+        results = mark_class(key, review.history, rules, progress)
         with replacing(folder.results) as draft:
-            write_marks(results, [], draft)
-    return Graded(folder, results)
+            return publish(results, review, draft, problems, progress)
+
+
+@contextmanager
+def opened(folder: Folder) -> Iterator[Key]:
+    """The key, with the folder locked. A folder that has no key is left untouched."""
+    if not folder.key.is_file():
+        read_key(folder)
+    with folder.locked():
+        yield read_key(folder)
+
+
+def publish(
+    results: Results, review: Review, draft: Path, found: Sequence[Problem], progress: Progress
+) -> Graded:
+    """Write all the results into `draft`. `found` are the problems with this run's files."""
+    unwritten = review.take_in(results)
+    results = replace(results, problems=(*found, *results.problems, *review.problems, *unwritten))
+    recent = set(found)
+    earlier = tuple(one for one in Record(review.folder).problems() if one not in recent)
+    release = Release(results.key, review.history, results.rules, datetime.now())
+    write_marks(results, earlier, draft)
+    write_feedback(results, release, draft / "feedback", progress)
+    held_back = sum(any(map(release.holds_back, one.sheet.questions)) for one in results.students)
+    return Graded(review.folder, results, earlier, held_back)

@@ -1,10 +1,12 @@
 """A class's marks, as tables for the teacher and as JSON."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from stepmark.grading.changes import Change
 from stepmark.grading.results import Marked, Result, Results, shown, total
 from stepmark.grading.submission import Problem
 from stepmark.tables import Cell, csv_bytes, xlsx_bytes
@@ -50,7 +52,7 @@ def marks_table(results: Results) -> Iterator[list[Cell]]:
     for result in results.students:
         score, out_of, marked = result.score, result.out_of, result.blanks
         row: list[Cell] = [result.student, result.sheet.name, shown(score, out_of), shown(out_of)]
-        row.append(shown(100 * score / out_of, _HUNDRED) if out_of else None)
+        row.append(percent(result))
         if raised or timed:
             row.append(shown(result.earned, out_of))
         if raised:
@@ -64,12 +66,38 @@ def marks_table(results: Results) -> Iterator[list[Cell]]:
         yield row
 
 
+def percent(result: Result) -> Decimal:
+    return shown(100 * result.share, _HUNDRED)
+
+
 def marks_json(results: Results) -> dict[str, Any]:
     return {
         "students": [_student_json(result) for result in results.students],
         "missing": [sheet.student for sheet in results.missing],
         "problems": [{"message": one.message, "student": one.student} for one in results.problems],
     }
+
+
+def change_json(change: Change) -> dict[str, Any]:
+    def marks(result: Result) -> dict[str, str]:
+        return {"score": str(result.score), "out_of": str(result.out_of)}
+
+    student, gain = change.after.student, str(change.gain)
+    return {
+        "student": student,
+        "before": marks(change.before),
+        "after": marks(change.after),
+        "gain": gain,
+    }
+
+
+def change_line(change: Change) -> str:
+    before, after = (
+        f"{shown(one.score, one.out_of)}/{shown(one.out_of)} ({percent(one)}%)"
+        for one in (change.before, change.after)
+    )
+    verb, sheet = "gains" if change.gain > 0 else "loses", change.after.sheet
+    return f"{verb}  {sheet.student:<12} {before:>18} → {after:<18} {sheet.name}".rstrip()
 
 
 def _subtotal(marked: Sequence[Marked]) -> Cell:

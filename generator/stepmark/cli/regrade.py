@@ -1,0 +1,40 @@
+from pathlib import Path
+
+import click
+
+import stepmark
+from stepmark.cli.grade import echo_graded, echo_problems
+from stepmark.cli.terminal import FILE, FOLDER, echo_json, json_option, progress
+
+
+@click.command("regrade")
+@click.argument("directory", metavar="DIR", type=FOLDER)
+@click.argument("assignment", type=FILE)
+@click.option("--apply", is_flag=True, help="Make the change. Without it, nothing is written.")
+@click.option(
+    "--no-fall/--let-fall", default=None, help="Let nobody's percentage fall; or take that back."
+)
+@json_option
+def command(
+    directory: Path, assignment: Path, apply: bool, no_fall: bool | None, as_json: bool
+) -> None:
+    """Show who gains and who loses by an edited assignment's marks."""
+    from stepmark.writers.marks import change_json, change_line, marks_json
+
+    done = stepmark.regrade(directory, assignment, apply=apply, no_fall=no_fall, progress=progress)
+    if as_json:
+        changed = list(map(change_json, done.changes))
+        echo_json({"applied": apply, "changes": changed, **marks_json(done.results)})
+        return
+    moved = [change for change in done.changes if change.gain]
+    for change in moved:
+        click.echo(change_line(change))
+    gain = sum(change.gain > 0 for change in moved)
+    same = len(done.results.students) - len(moved)
+    click.echo(f"Gain: {gain}. Lose: {len(moved) - gain}. The same percentage: {same}.")
+    if done.applied:
+        echo_graded(done.applied)
+    else:
+        echo_problems(done.results.problems)
+        spare = ", and --no-fall to spare those who lose" if gain < len(moved) else ""
+        click.echo(f"Nothing was written. Add --apply to make the change{spare}.")

@@ -1,0 +1,200 @@
+"""What a student's feedback says, in no particular format, and a class's feedback as files."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from stepmark.course.key import Key, Sheet, Variant
+from stepmark.errors import AuthorError
+from stepmark.folder import file_stem
+from stepmark.grading.release import Release
+from stepmark.grading.results import Marked, Result, Results, shown, total
+from stepmark.grading.rules import Reveal
+from stepmark.marking.comments import describe
+from stepmark.marking.verdict import Status
+from stepmark.notation.formula import FormulaError
+from stepmark.notation.latex import formula_latex
+from stepmark.phrases import Language, phrases
+from stepmark.progress import Progress, silently
+from stepmark.writers.documents import BlankView, Header, QuestionView, header, question_view
+from stepmark.writers.environment import render
+from stepmark.writers.marking_key import key_entries
+from stepmark.writers.maths import mathml
+from stepmark.writers.pdf import pdfs
+from stepmark.writers.solutions import WorkedQuestion, worked_question
+
+LONGEST_TYPED = 2000
+"""Of a longer answer, feedback shows only this many characters."""
+
+_LONGEST_TYPESET = 200
+_NUMBER = re.compile(r"(-?)([\d.]+)(?:/(\d+))?")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+
+
+class Outcome(Struct, frozen=True):
+    """How one blank was marked. Text is plain unless a field says otherwise."""
+
+    status: str
+    """One of the statuses, or `teacher` where the teacher set the marks."""
+    marks: str
+    typed: str
+    meant: str
+    read: str
+    """LaTeX. Empty if the answer was not read, or is too long to set."""
+    chosen: str
+    """Markdown: for a choice, the option that was picked."""
+    reason: str
+    advice: str
+    """Markdown."""
+    comment: str
+    right: str
+    """LaTeX. Empty unless right values are revealed, and this answer is not one."""
+
+
+@dataclass(frozen=True, slots=True)
+class MarkedQuestion:
+    question: QuestionView
+    score: str
+    rows: tuple[tuple[BlankView, Outcome], ...]
+    notes: tuple[str, ...]
+    worked: WorkedQuestion | None
+
+
+@dataclass(frozen=True, slots=True)
+class FeedbackView:
+    header: Header
+    score: str
+    out_of: str
+    notes: tuple[str, ...]
+    """Plain: all that makes the score differ from the sum of the blanks."""
+    questions: tuple[MarkedQuestion, ...]
+
+
+def write_feedback(
+    results: Results, release: Release, folder: Path, progress: Progress = silently
+) -> None:
+    """A page for each student who handed in, and a PDF too if the rules ask for it."""
+    folder.mkdir()
+
+    def typst_sources() -> Iterator[tuple[Path, str]]:
+        """Writes the web pages on its way, so that each view is built once."""
+        for result in progress(results.students, len(results.students), "Feedback"):
+            view, stem = feedback_view(results.key, result, release), file_stem(result.student)
+            (folder / f"{stem}.html").write_bytes(render("feedback.html", feedback=view).encode())
+            if results.rules.pdf:
+                yield folder / f"{stem}.pdf", render("feedback.typ", feedback=view)
+
+    for path, document in pdfs(typst_sources()):
+        path.write_bytes(document)
+
+
+def feedback_view(key: Key, result: Result, release: Release | None = None) -> FeedbackView:
+    """With no `release`, it holds no right value."""
+    sheet = result.sheet
+    language = key.language_of(sheet)
+    return FeedbackView(
+        header=header(key, sheet),
+        score=str(shown(result.score, result.out_of)),
+        out_of=str(shown(result.out_of)),
+        notes=tuple(_adjustments(result, language)),
+        questions=tuple(
+            _marked_question(key, result, variant, number, release)
+            for number, variant in enumerate(sheet.questions, 1)
+        ),
+    )
+
+
+def outcome(marked: Marked, view: BlankView, language: Language, right: str = "") -> Outcome:
+    verdict, decision = marked.verdict, marked.decision
+    # The marker's comment would contradict marks that the teacher has set.
+    explained = not marked.overridden
+    advice = ""
+    if verdict.mistake and explained and verdict.status is Status.WRONG:
+        listed = marked.blank.question.words(language).mistakes
+        advice = describe(verdict.mistake, listed, language).advice
+    is_plain = verdict.status is Status.CORRECT and verdict.reason == _just_correct(language)
+    return Outcome(
+        status=verdict.status.value if explained else "teacher",
+        marks=str(shown(marked.marks, marked.blank.marks)),
+        typed=_printable(marked.typed),
+        meant=_printable(decision.meant) if decision else "",
+        read="" if view.options else _typeset(verdict.read),
+        chosen=_chosen(verdict.read, view) if view.options else "",
+        reason=verdict.reason if explained and not is_plain else "",
+        advice=advice,
+        comment=_printable(decision.comment) if decision else "",
+        right="" if verdict.status is Status.CORRECT else right,
+    )
+
+
+def _marked_question(
+    key: Key, result: Result, variant: Variant, number: int, release: Release | None
+) -> MarkedQuestion:
+    question, language = key.question[variant.id], key.language_of(result.sheet)
+    held_back = release is not None and release.holds_back(variant)
+    reveal: Reveal = release.wanted if release and not held_back else "nothing"
+    worked = worked_question(question, variant, language, number) if reveal == "solutions" else None
+    view = worked.question if worked else question_view(question, variant, language, number)
+    marked = [result.blanks[blank.id] for blank in view.blanks]
+    has_errors = any(one.verdict.status is not Status.CORRECT for one in marked)
+    right = _right_values(key, result.sheet) if reveal != "nothing" and has_errors else {}
+    rows = [
+        (blank, outcome(one, blank, language, right.get(blank.label, "")))
+        for blank, one in zip(view.blanks, marked, strict=True)
+    ]
+    score, out_of = total([m.marks for m in marked]), total([m.blank.marks for m in marked])
+    say = phrases("feedback", language)
+    notes = (say["dropped"],) * question.dropped + (say["held_back"],) * held_back
+    return MarkedQuestion(view, str(shown(score, out_of)), tuple(rows), notes, worked)
+
+
+def _right_values(key: Key, sheet: Sheet) -> dict[str, str]:
+    """By label, as the marking key prints them, but in the student's language."""
+    (entry,) = key_entries(structs.replace(key, language=key.language_of(sheet)), [sheet])
+    return dict(entry.answers)
+
+
+def _adjustments(result: Result, language: Language) -> Iterator[str]:
+    say = phrases("feedback", language)
+    if result.raised or result.penalty:
+        yield say["earned"].format(marks=shown(result.earned, result.out_of))
+    if result.raised:
+        yield say["raised"].format(marks=shown(result.raised))
+    if result.days_late:
+        late = say["penalty" if result.penalty else "late"]
+        yield late.format(time=f"{result.time:%Y-%m-%d %H:%M}", marks=shown(result.penalty))
+    if any(marked.needs_review for marked in result.blanks.values()):
+        yield say["in_review"]
+
+
+def _just_correct(language: Language) -> str:
+    return str(phrases("marking", language)["reasons"]["correct"])
+
+
+def _printable(text: str) -> str:
+    cut = text if len(text) <= LONGEST_TYPED else f"{text[:LONGEST_TYPED]}…"
+    return cut if cut.isprintable() else _CONTROL.sub("\ufffd", cut.replace("\r\n", "\n"))
+
+
+def _chosen(read: str, view: BlankView) -> str:
+    picked = [option for option in view.options if option.answer in read.split(", ")]
+    return "; ".join(f"**{o.letter}** {o.text}" if o.letter else o.text for o in picked)
+
+
+@lru_cache(maxsize=4096)
+def _typeset(read: str) -> str:
+    if not read or len(read) > _LONGEST_TYPESET:
+        return ""
+    if number := _NUMBER.fullmatch(read):
+        sign, above, below = number.groups()
+        return rf"{sign}\frac{{{above}}}{{{below}}}" if below else read
+    try:
+        mathml(latex := formula_latex(read, {}))
+    except (FormulaError, AuthorError):
+        # A student can write more than an author's formula may. What they typed is still shown.
+        return ""
+    return latex
