@@ -64,6 +64,7 @@ def test_users_text_reaches_a_pdf_whole(text):
         ("| a | b |\n|---|---|\n| $-1$ | $2.5$ |", "ab−12.5"),
         (r"$\frac{1,2}{3;4}$", "1,23;4"),
         (r"$\sqrt{1,2}$", "√1,2"),
+        (r"$\sqrt{\frac{1}{2}} \left|\frac{3}{4}\right| \{5\}$", "√12|34|{5}"),
         (r"$\text{a\_b * @c // 第一}$", "a_b*@c//第一"),
         (r"$\begin{matrix} 1 \\[0.4em] 2 \end{matrix}$", "12"),
     ],
@@ -84,6 +85,11 @@ def test_prose_in_a_pdf(markdown, text):
 )
 def test_a_long_line_may_break_at_its_outer_signs(part, pieces):
     assert mathml_line([part]).count("<math>") == pieces
+
+
+def test_formulas_displayed_side_by_side_can_wrap():
+    assert convert(r"$$a, \qquad b$$", HTML).count("<math") == 2
+    assert convert(r"$$\frac{a \qquad b}{c}$$", HTML).count("<math") == 1
 
 
 def test_bad_maths_is_the_authors_error_and_is_quoted():

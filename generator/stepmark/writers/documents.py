@@ -56,7 +56,7 @@ class BlankView:
     @property
     def long_options(self) -> bool:
         """Whether the options are sentences, which want a line each."""
-        return any(len(_MATHS.sub("", option.text).encode()) > 24 for option in self.options)
+        return any(len(_MATHS.sub("", option.text).encode()) > 18 for option in self.options)
 
 
 @dataclass(frozen=True, slots=True)

@@ -63,7 +63,9 @@ def typst_environment(templates: Path | None = None) -> Environment:
     return environment
 
 
-def environment_for(format: str, templates: Path | None, **filters: Callable[..., str]) -> Environment:
+def environment_for(
+    format: str, templates: Path | None, **filters: Callable[..., str]
+) -> Environment:
     theirs = [templates, templates / format] if templates else []
     environment = Environment(
         loader=FileSystemLoader([*theirs, TEMPLATES / format], encoding="utf-8-sig"),

@@ -14,7 +14,7 @@ from stepmark.writers.pdf import joined, pdfs
 from stepmark.writers.solutions import solution_view
 
 FORMATS = ("pdf", "html")
-SHEETS_IN_VOLUME = 1000
+SHEETS_IN_VOLUME = 500
 """`print-all.pdf` holds this many sheets; the rest go in `print-all.2.pdf` and so on."""
 
 # Typst holds a whole document in memory, so a long key is set in runs that are then joined.

@@ -16,19 +16,35 @@ _TO_MATHML = LatexToMathML(fancy_error=False)
 _TO_TYPST = L2TOptions(frac_to_slash=False)
 # Both libraries would print the gap in `\\[0.4em]` as an entry. The styles space rows instead.
 _ROW_GAP = re.compile(r"(?<=\\\\)\[[\d.]+[a-z]{2}\]")
-# tylax takes words for markup, lets a comma or a bracket end an argument, and forgets a bracket's
-# size. These go round it, behind stand-ins. It also drops a control space.
+# tylax takes words for markup, lets a comma or a bracket end an argument, forgets a bracket's size
+# and spaces out bars. These go round it, behind stand-ins.
 _MISREAD_BY_TYLAX = re.compile(
-    r"\\text\{(?P<words>(?:[^{}\\]|\\.)*)\}|\\(?:left|right|[bB]ig+[lr]?) *[()]|\\.|[,;()]"
+    r"\\text\{(?P<words>(?:[^{}\\]|\\.)*)\}"
+    r"|\\(?:left|right|[bB]ig+[lr]?) *(?:[()|]|\\[|{}]|\\[lr][vV]ert)"
+    r"|\\[a-zA-Z]+|\\.|[,;()|]"
 )
+# It drops a control space, and draws bars so wide that x̄ȳ reads as the mean of xy. So a bar passes
+# through as an accent that no one uses.
+_FOR_TYLAX = {"\\ ": r"\;", r"\bar": r"\grave"}
 _IN_TYPST = {mark: f"\\{mark}" for mark in ",;()"} | {
     r"\biggl(": r"stretch(\(, size: #2.4em)",
     r"\biggr)": r"stretch(\), size: #2.4em)",
+    r"\{": r"\{",
+    r"\}": r"\}",
+    r"\left\{": "{",
+    r"\right\}": "}",
+    "|": 'class("normal", bar.v)',
+    r"\|": 'class("normal", bar.v.double)',
+    r"\lvert": 'class("opening", bar.v)',
+    r"\rvert": 'class("closing", bar.v)',
+    r"\lVert": 'class("opening", bar.v.double)',
+    r"\rVert": 'class("closing", bar.v.double)',
 }
 _FIRST_STAND_IN = 0xE000
 _UNSAFE_IN_STRING = re.compile(r'[\\"\x00-\x1f]')
 _NUMBER = re.compile(r"-?[\d.]+")
 _UNPRINTED = re.compile(r"\\(?:left|right|frac|displaystyle)|(?<=\\)[a-zA-Z]+|[{}^_]")
+_MATRIX = re.compile(r"\\begin\{.?matrix\}(.*?)\\end\{.?matrix\}")
 _NESTING = re.compile(
     r"(?P<open>\{|\\left(?![a-z])|\\begin)|(?P<close>\}|\\right(?![a-z])|\\end)|\\[{}]"
     r"|(?P<operator> [-+] |(?<=, ))"
@@ -48,7 +64,8 @@ def typst_maths(latex: str, display: bool = False) -> str:
     if not display and _NUMBER.fullmatch(latex):
         # It looks the same as text, which is several times quicker to set.
         return f"#{typst_string(latex.replace('-', '−'))};"
-    lifted: dict[int, str] = {}
+    # Every real brace is lifted, so any that is left is one that tylax put round an argument.
+    lifted = {ord("{"): "", ord("}"): ""}
 
     def lift(found: re.Match[str]) -> str:
         stand_in = _FIRST_STAND_IN + len(lifted)
@@ -57,17 +74,25 @@ def typst_maths(latex: str, display: bool = False) -> str:
         elif found[0] in _IN_TYPST:
             lifted[stand_in] = _IN_TYPST[found[0]]
         else:
-            return r"\;" if found[0] == "\\ " else found[0]
+            return _FOR_TYLAX.get(found[0], found[0])
         return f" {chr(stand_in)} "
 
     safe = _MISREAD_BY_TYLAX.sub(lift, _ROW_GAP.sub("", latex))
     converted = latex_to_typst(safe, options=_TO_TYPST).strip()
-    source = converted.replace(" '", "'").translate(lifted)
+    source = converted.replace(" '", "'").replace("grave(", "macron(").translate(lifted)
     return f"$ {source} $" if display else f"${source}$"
 
 
 def typst_string(text: str) -> str:
     return '"' + _UNSAFE_IN_STRING.sub(lambda found: f"\\u{{{ord(found[0]):x}}}", text) + '"'
+
+
+def mathml_in_prose(latex: str, display: bool) -> str:
+    """Formulas displayed side by side go one under another on a narrow screen."""
+    beside = latex.split(r"\qquad") if display else [latex]
+    if len(beside) == 1 or any(map(_depth, beside)):
+        return mathml(latex, display)
+    return f'<span class="beside">{"".join(mathml(one, True) for one in beside)}</span>'
 
 
 def mathml_line(parts: Sequence[str]) -> str:
@@ -86,11 +111,15 @@ def paper_rows(parts: Sequence[str]) -> list[str]:
     """A line of working as LaTeX rows that fit across paper, for a format that cannot wrap it."""
     rows: list[str] = []
     for piece in (piece for part in parts for piece in _cut_to_fit(part, _FITS_PAPER)):
-        if rows and _width(rows[-1] + piece) <= _FITS_PAPER:
+        if rows and _width(_MATRIX.sub(_longest_row, rows[-1] + piece)) <= _FITS_PAPER:
             rows[-1] += f" {piece.strip()}"
         else:
             rows.append(piece.strip())
     return rows
+
+
+def _longest_row(matrix: re.Match[str]) -> str:
+    return max(matrix[1].split(r"\\"), key=len)
 
 
 def _typst_part(latex: str) -> str:
@@ -135,6 +164,12 @@ def _cut(latex: str) -> Iterator[str]:
             yield latex[start : token.start()]
             start = token.start()
     yield latex[start:]
+
+
+def _depth(latex: str) -> int:
+    """How many groups are still open at the end."""
+    kinds = [token.lastgroup for token in _NESTING.finditer(latex)]
+    return kinds.count("open") - kinds.count("close")
 
 
 def _width(latex: str) -> int:

@@ -122,7 +122,7 @@
     par(hanging-indent: 2.8em, lead + body)
   })
   let widest = calc.max(..cells.map(cell => measure(cell).width)) + 12pt
-  let columns = (4, 2).find(count => count * widest < room.width)
+  let columns = (if cells.len() == 3 { (4, 3) } else { (4, 2) }).find(count => count * widest < room.width)
   show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
   grid(columns: (1fr,) * if columns == none { 1 } else { columns }, row-gutter: 0.8em, align: horizon, ..cells)
 }))

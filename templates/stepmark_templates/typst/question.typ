@@ -36,7 +36,7 @@
   heading({{ say.question.format(number=question.number) }} + h(1em) + {{ question.title|inline }}),
   aside({{ say["mark" if question.marks == "1" else "marks"].format(marks=question.marks) }}),
 ))
-#block(sticky: true, width: 100%)[
+#block(sticky: true, width: 100%, below: 1.2em)[
 #set par(justify: true)
 #{{ question.statement|prose }}
 

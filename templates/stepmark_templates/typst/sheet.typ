@@ -44,7 +44,9 @@
 {% else %}
 #masthead({{ header.title }})
 {{ who(header) }}
+{% if sheet.rule %}
 #aside({{ sheet.rule }})
+{% endif %}
 {% endif %}
 
 {% for each in sheet.questions %}
