@@ -1,0 +1,60 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+import stepmark
+from stepmark.cli.terminal import FOLDER, exercises_option, progress
+from stepmark.errors import InputError
+
+
+@click.command("cards")
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    help="A .apkg, .pdf, .html or .tsv file; with --personal, a folder.",
+)
+@click.option(
+    "--language",
+    type=click.Choice(["en", "zh"], case_sensitive=False),
+    help="By default English, or the assignment's.",
+)
+@click.option(
+    "--topic", "topics", multiple=True, metavar="TOPIC", help="Only this; may be repeated."
+)
+@click.option(
+    "--assignment",
+    type=click.Path(exists=True, path_type=Path),
+    help="Only what this assignment file or folder sets.",
+)
+@click.option("--seed", default="", help="Gives the drills other numbers.")
+@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False))
+@exercises_option
+@click.option(
+    "--personal",
+    metavar="DIR",
+    type=FOLDER,
+    help="A deck for each student of this graded folder, on what they missed.",
+)
+@click.option(
+    "--format", metavar="FORMAT", help="With --personal: apkg (default), pdf, html or tsv."
+)
+def command(out: Path | None, personal: Path | None, format: str | None, **options: Any) -> None:
+    """Write flashcards: for Anki, Quizlet, a phone or a printer."""
+    choices = {name: options.pop(name) for name in ("topics", "assignment", "paper")}
+    if personal:
+        from stepmark.jobs.cards import personal_cards
+
+        if any(choices.values()):
+            raise InputError("with --personal, leave out --topic, --assignment and --paper")
+        done = personal_cards(personal, out, format=format or "apkg", progress=progress, **options)
+        click.echo(f"Decks for {len(done.files)} of the students: {done.folder}")
+        if done.held_back:
+            click.echo(
+                f"{done.held_back} of their misses have no cards yet, since those would give away "
+                "answers. Run this again once everyone has handed in, or solutions are released."
+            )
+    elif out is None or format:
+        raise InputError("name the deck's file, such as --out deck.apkg; its ending is the format")
+    else:
+        click.echo(f"{len(stepmark.cards(out, **choices, **options).cards)} cards: {out}")

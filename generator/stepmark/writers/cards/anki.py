@@ -1,0 +1,110 @@
+"""A deck as an Anki package. Importing it again updates the cards and keeps their history."""
+
+import sqlite3
+from contextlib import closing
+from functools import cache, lru_cache
+from hashlib import sha256
+from html import escape
+from io import BytesIO
+from itertools import count
+from time import time
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import genanki
+from jinja2 import Environment
+from markupsafe import Markup
+
+from stepmark.exercises.concepts import TOPICS
+from stepmark.phrases import TEMPLATES, Language
+from stepmark.writers.cards.deck import Card, Deck
+from stepmark.writers.environment import html_environment
+from stepmark.writers.markup import MATHJAX, convert
+from stepmark.writers.maths import _pieces
+
+# Anki will not update a note whose type has another id or other fields, so these never change.
+_BASIC, _CLOZE = 1_846_203_571, 1_846_203_572
+_FIELDS = ("Front", "Back", "Typed")
+
+
+def apkg(deck: Deck) -> bytes:
+    subdecks = {topic: _subdeck(deck, topic, name) for topic, name in deck.topics.items()}
+    for place, card in enumerate(deck.cards):
+        note = genanki.Note(
+            _note_type(bool(card.hidden)),
+            list(_fields(card, deck.language)),
+            guid=genanki.guid_for("stepmark", deck.owner, deck.language, card.id),
+            tags=[
+                f"stepmark::{'-'.join(tag.split())}" for tag in (card.topic, f"kind::{card.kind}")
+            ],
+            due=place,
+        )
+        subdecks[card.topic].add_note(note)
+    # genanki's own `write_to_file` leaves its database behind in the temporary folder.
+    with closing(sqlite3.connect(":memory:")) as database:
+        now = time()
+        genanki.Package(list(subdecks.values())).write_to_db(
+            database.cursor(), now, count(int(now * 1000))
+        )
+        database.commit()
+        collection = database.serialize()
+    with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as package:
+        package.writestr("collection.anki2", collection)
+        package.writestr("media", "{}")
+    return file.getvalue()
+
+
+def _subdeck(deck: Deck, topic: str, name: str) -> genanki.Deck:
+    # Anki lists subdecks by name, and takes `::` in a name for a further level.
+    number = f"{TOPICS.index(topic) + 1:02} " if topic in TOPICS else ""
+    path = "::".join(
+        " ".join(part.replace(":", " ").split()) for part in (deck.title, number + name)
+    )
+    return genanki.Deck(2**30 + int(sha256(path.encode()).hexdigest()[:7], 16), path)
+
+
+@lru_cache(maxsize=4096)
+def _fields(card: Card, language: Language) -> tuple[str, str, str]:
+    faces: Any = _environment().get_template("card.html").module
+    front = str(faces.front(card, language, _cloze(card.hidden) if card.hidden else ""))
+    return front, str(faces.back(card, language, cloze=False)), escape(card.typed)
+
+
+def _cloze(hidden: str) -> str:
+    """The first `}}` would end it, and `::` would start a hint."""
+    return Markup("{{c1::" + _maths(hidden).replace("}", "} ").replace(":", ": ") + "}}")
+
+
+def _maths(latex: str) -> Markup:
+    return Markup(MATHJAX.maths(rf"\displaystyle {latex}", False))
+
+
+@cache
+def _environment() -> Environment:
+    """The page's own templates, with the maths left for Anki to set."""
+    environment = html_environment().overlay()
+    environment.filters = environment.filters | {
+        "prose": lambda text: Markup(convert(text, MATHJAX)),
+        "inline": lambda text: Markup(convert(text, MATHJAX, inline=True)),
+        "working": lambda parts: Markup(" ").join(
+            _maths(piece) for part in parts for piece in _pieces(part, 28)
+        ),
+    }
+    return environment
+
+
+@cache
+def _note_type(cloze: bool) -> genanki.Model:
+    front = "{{cloze:Front}}" if cloze else "{{Front}}{{#Typed}}{{type:Typed}}{{/Typed}}"
+    back = front + ("{{Back}}" if cloze else "<hr id=answer>{{Back}}")
+    return genanki.Model(
+        _CLOZE if cloze else _BASIC,
+        "stepmark cloze" if cloze else "stepmark",
+        fields=[{"name": name} for name in _FIELDS],
+        templates=[{"name": "Card", "qfmt": front, "afmt": back}],
+        css="".join(
+            (TEMPLATES / "html" / name).read_text(encoding="utf-8")
+            for name in ("card.css", "anki.css")
+        ),
+        model_type=genanki.Model.CLOZE if cloze else genanki.Model.FRONT_BACK,
+    )

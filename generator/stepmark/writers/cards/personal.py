@@ -1,0 +1,126 @@
+"""A student's own cards: the steps that they missed, the mistakes that they made, new drills."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cache
+from itertools import islice
+
+from msgspec import structs
+
+from stepmark.course.key import FIRST_WRONG, Blank, Sheet
+from stepmark.errors import InputError, unknown
+from stepmark.exercises.concepts import concepts
+from stepmark.exercises.exercise import BLANKS, Choice, Level
+from stepmark.exercises.steps import mistakes_of
+from stepmark.grading.history import History
+from stepmark.grading.release import Release
+from stepmark.grading.results import Marked, Results
+from stepmark.marking.verdict import Status
+from stepmark.phrases import Language
+from stepmark.writers.cards.concepts import misconception_card
+from stepmark.writers.cards.deck import Card, in_order
+from stepmark.writers.cards.drawing import Drills
+from stepmark.writers.cards.steps import StepCards, skill
+
+DRILLS_A_MISS = 2
+
+
+@dataclass(frozen=True)
+class Miss:
+    """A step that a student got wrong, in an exercise set with this level and these settings."""
+
+    exercise: str
+    step: str
+    mistake: str | None = None
+    level: Level = "standard"
+    settings: Mapping[str, Choice] = field(default_factory=dict, hash=False)
+
+
+class Practice:
+    """Makes the cards for misses. A class misses the same few things, so each is made once."""
+
+    def __init__(self, drills: Drills) -> None:
+        self._drills, self._cards = drills, cache(self._made)
+
+    def cards(self, misses: Iterable[Miss], language: Language) -> tuple[Card, ...]:
+        found: dict[object, Card] = {}
+        for miss in misses:
+            for about, card in self._cards(miss, language).items():
+                found.setdefault(about, card)
+        return in_order({card.id: card for card in found.values()}.values())
+
+    def _made(self, miss: Miss, language: Language) -> dict[object, Card]:
+        """The cards by what they teach, which another fold or exercise may have in common."""
+        drawer = self._drills.drawer(miss.exercise, miss.level, tuple(miss.settings.items()))
+        specimen, question = self._drills.specimen(drawer, miss.step), drawer.question
+        step, cards = specimen.step, dict[object, Card]()
+        about = (step.prose or step.name, skill(step))
+        if specimen.latex():
+            cards[about] = StepCards(specimen, language).formula()
+        if miss.mistake:
+            # It may have been made in a line of working that the sheet does not ask for.
+            steps = (*reversed(specimen.lines), *question.steps)
+            at = next((one for one in steps if miss.mistake in one.mistakes), None)
+            if at is None:
+                raise InputError(unknown("mistake", miss.mistake, mistakes_of(question.steps)))
+            cards[miss.mistake, skill(at)[0]] = StepCards(
+                replace(specimen, step=at), language
+            ).mistake(miss.mistake)
+        for number, drill in enumerate(islice(self._drills.fresh(drawer, step), DRILLS_A_MISS), 1):
+            cards[about, number] = StepCards(drill, language).drill(number)
+        return _under_their_concept(cards, miss, language) if BLANKS in question.symbols else cards
+
+
+def _under_their_concept(
+    cards: dict[object, Card], miss: Miss, language: Language
+) -> dict[object, Card]:
+    """The bank's questions are each on a concept of their own, and its mistakes are claims."""
+    for topic, concept in concepts(language).items():
+        if miss.step in concept.questions:
+            cards = {
+                about: replace(card, topic=topic, heading="")
+                for about, card in cards.items()
+                if card.kind == "drill"
+            }
+    for topic, concept in concepts(language).items():
+        if miss.mistake in concept.misconceptions:
+            cards[miss.mistake] = misconception_card(topic, miss.mistake, language)
+    return cards
+
+
+def class_misses(
+    results: Results, history: History, now: datetime
+) -> Iterator[tuple[Sheet, list[Miss], int]]:
+    """Each sheet, its misses, and how many more must wait until the class has handed in."""
+    key = results.key
+    release = Release(key, history, structs.replace(results.rules, reveal="values"), now)
+    variants = (variant for sheet in key.sheets for variant in sheet.questions)
+    in_use = {variant.exercise for variant in variants if release.holds_back(variant)}
+
+    def must_wait(blank: Blank) -> bool:
+        if blank.question.lines:
+            return release.holds_back(blank.variant)
+        # New numbers do not always change the answer to a choice.
+        choice = blank.step.options or blank.variant.answers[blank.step.name] in ("true", "false")
+        return bool(choice) and blank.question.exercise in in_use
+
+    for result in results.students:
+        missed = list(filter(_is_missed, result.blanks.values()))
+        ready = [_miss(marked) for marked in missed if not must_wait(marked.blank)]
+        yield result.sheet, ready, len(missed) - len(ready)
+
+
+def _is_missed(marked: Marked) -> bool:
+    """Rounding, a carried slip and an answer that has yet to be read are not faults of method."""
+    failed = marked.overridden or marked.verdict.status in (Status.WRONG, Status.BLANK)
+    return failed and marked.marks < marked.blank.marks
+
+
+def _miss(marked: Marked) -> Miss:
+    question, variant = marked.blank.question, marked.blank.variant
+    step, mistake = marked.blank.step.name, marked.verdict.mistake
+    if question.lines:
+        # In "find the error", what they missed is the mistake that was planted.
+        step, mistake = question.lines[int(str(variant.givens[FIRST_WRONG])) - 1], variant.planted
+    return Miss(question.exercise, step, mistake, question.level, question.settings)

@@ -1,0 +1,67 @@
+"use strict";
+const cards = [...document.querySelectorAll("article")];
+const { topic, shuffle, left, attempt, typed, verdict, again, flip, known } = Object.fromEntries(
+  [...document.querySelectorAll("[id]")].map((element) => [element.id, element]),
+);
+let pile = [];
+let total = 0;
+
+/** The numbers in an answer, each a decimal or a fraction. */
+function numbers(text) {
+  const tidy = text.normalize("NFKC").replace(/[−–]/g, "-").replace(/^.*=/, "").replace(/ *\/ */g, "/");
+  return tidy.split(/[\s,;、()[\]]+/).filter(Boolean).map((entry) => {
+    const [above, ...below] = entry.split("/").map(Number);
+    return below.reduce((quotient, divisor) => quotient / divisor, above);
+  });
+}
+
+/** Exactly, or else correctly rounded to at least three significant figures. */
+function agrees(given, right) {
+  const figures = Math.max(3, String(Math.abs(given)).replace(".", "").replace(/^0+/, "").length);
+  const unit = 10 ** (Math.floor(Math.log10(Math.abs(right))) + 1 - figures);
+  return Math.abs(given - right) <= unit / 2 + 1e-12 * Math.abs(right);
+}
+
+function show() {
+  for (const card of cards) card.className = card === pile[0] ? "current" : "";
+  const { left: some, done } = left.dataset;
+  left.textContent = pile.length ? some.replace("{left}", pile.length).replace("{total}", total) : done;
+  attempt.hidden = !pile[0]?.dataset.typed;
+  typed.value = verdict.textContent = "";
+  again.disabled = flip.disabled = known.disabled = !pile.length;
+  scrollTo(0, 0);
+}
+
+function turn() {
+  const flipped = pile[0]?.classList.toggle("flipped");
+  verdict.textContent = "";
+  if (!flipped || !typed.value.trim()) return;
+  const [given, right] = [typed.value, pile[0].dataset.typed].map(numbers);
+  const same = given.length === right.length && given.every((entry, at) => agrees(entry, right[at]));
+  verdict.textContent = same ? verdict.dataset.right : verdict.dataset.wrong + typed.value;
+}
+
+function deal(shuffled) {
+  const chosen = cards.filter((card) => [card.dataset.topic, ""].includes(topic.value));
+  pile = [];
+  for (const card of chosen) {
+    pile.splice(shuffled ? Math.floor(Math.random() * (pile.length + 1)) : pile.length, 0, card);
+  }
+  total = pile.length;
+  show();
+}
+
+topic.onchange = () => deal(false);
+shuffle.onclick = () => deal(true);
+flip.onclick = turn;
+for (const card of cards) card.onclick = turn;
+known.onclick = () => { pile.shift(); show(); };
+again.onclick = () => { pile.push(pile.shift()); show(); };
+document.onkeydown = ({ key, target, isComposing }) => {
+  if (target === typed && key === "Enter" && !isComposing) turn();
+  if (target === typed || target === topic) return;
+  if (key === " " && target === document.body) turn();
+  ({ ArrowLeft: again, ArrowRight: known })[key]?.click();
+};
+document.body.className = "studying";
+deal(false);

@@ -1,0 +1,71 @@
+{# Eight cards a leaf. Print it on both sides, turning on the long edge, and cut along the lines. #}
+{% include "preamble.typ" without context +%}
+{% set say = phrases("cards", deck.language) %}
+#show: paper.with(title: {{ deck.title }}, language: {{ deck.language }}, size: {{ deck.paper }})
+#set page(margin: 0pt, footer: none)
+#set par(spacing: 0.8em)
+#show quote: it => block(inset: (left: 0.8em, y: 0.3em), stroke: (left: 1.5pt + luma(190)), it.body)
+
+#let maths(line) = block(above: 0.8em, below: 0.8em, {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  par(hanging-indent: 1em, leading: 0.6em, line)
+})
+
+// The largest type in which all of it fits. The margin allows for a printer's two sides being out of true.
+#let face(number, heading, body) = block(width: 100%, height: 100%, inset: (x: 6mm, y: 5mm), grid(
+  columns: 1fr,
+  rows: (auto, 1fr),
+  row-gutter: 2mm,
+  text(size: 7.5pt, fill: faint, heading + h(1fr) + str(number)),
+  layout(room => {
+    let set-in(size) = block(width: room.width, text(size: size * 1pt, body))
+    let size = (11, 10, 9, 8, 7, 6).find(size => measure(set-in(size)).height <= room.height)
+    align(horizon, set-in(if size == none { 5 } else { size }))
+  }),
+))
+
+// The grid is centred, so a back lies behind its front once the columns are reversed.
+#let side(faces, back) = page(align(center + horizon, {
+  grid(
+    columns: (9.6cm,) * 2,
+    rows: (6.5cm,) * 4,
+    align: left,
+    stroke: if not back { hairline },
+    ..faces.enumerate().map(((at, face)) => grid.cell(
+      x: calc.rem(at + int(back), 2), y: calc.quo(at, 2), face,
+    )),
+  )
+}))
+
+{% for leaf in deck.cards|batch(8) %}
+{% set before = 8 * loop.index0 %}
+#side((
+{% for card in leaf %}
+face({{ before + loop.index }}, [#strong({{ say.kinds[card.kind] }})#h(0.6em)#{{ card.heading|inline }}], [
+#{{ card.front|prose }}
+{% if card.lead %}
+#align(center, maths({{ (card.lead ~ " \\; ?",)|working }}))
+{% endif %}
+{% if card.convention %}
+#block(above: 1.1em, text(size: 0.8em, fill: faint, {{ card.convention|prose }}))
+{% endif %}
+]),
+{% endfor %}
+), false)
+#side((
+{% for card in leaf %}
+face({{ before + loop.index }}, {{ deck.topics[card.topic] }}, [
+{% if card.hidden %}
+#align(center, maths({{ (card.lead, card.hidden)|working }}))
+{% endif %}
+{% if card.answer %}
+#block(text(size: 1.1em, strong({{ card.answer|prose }})))
+{% endif %}
+{% for line in card.working %}
+#maths({{ line|working }})
+{% endfor %}
+#{{ card.why|prose }}
+]),
+{% endfor %}
+), true)
+{% endfor %}
