@@ -15,8 +15,8 @@ from stepmark.notation.values import Kind, Number, Rational, Value, coefficients
 _LETTER = r"[^\W\d_又]"
 _NAME = rf"\\?{_LETTER}(?:[\w\u0300-\u036f]|[_^]?\{{\w+\}}| \{{\w+\}}){{0,12}}[*']?"
 _LEAD_IN = re.compile(
-    rf"{_LETTER}[^:=≈,;\d]*\d?:(?!=)|(?:the )?(?:final )?answer is|(?:about|approx(?:imately|\.)?)\b"
-    r"|答案?[是为]?|大?约(?:等于|为)?",
+    rf"{_LETTER}[^:=≈,;\d]*\d?:(?!=)|(?:the )?(?:final )?answer is|"
+    r"(?:about|approx(?:imately|\.)?)\b|答案?[是为]?|大?约(?:等于|为)?",
     re.I,
 )
 _ALTERNATIVES = re.compile(r"\b(?:or|and)\b|[±∓或和]|\+/-", re.I)

@@ -3,12 +3,10 @@
 A sum or a product is one node however long it is, so that a long answer is not a deep one.
 """
 
-from collections.abc import Iterator
 from functools import cache
 from typing import Any, TypeGuard
 
 from lark import Lark, Transformer, UnexpectedInput, v_args
-from lark.lexer import Lexer
 
 from stepmark.notation.reading.limits import MOST_LEVELS
 from stepmark.notation.reading.tokens import EULER, PI, Token
@@ -35,13 +33,17 @@ _GRAMMAR = """
 
 def parse(tokens: list[Token]) -> Node:
     _refuse_loose_functions(tokens)
+    # Lark's own lexer is passed over, since a gap's meaning depends on what lies far from it.
+    parser: Any = _parser().parse_interactive("")
     try:
-        tree: Any = _parser().parse(tokens)  # type: ignore[arg-type]
+        for token in tokens:
+            parser.feed_token(token)
+        tree: Node = parser.feed_eof()
     except UnexpectedInput:
         raise Unreadable("incomplete") from None
     if len(tokens) > MOST_LEVELS:
         _refuse_a_deep(tree)
-    return tree  # type: ignore[no-any-return]
+    return tree
 
 
 def is_call(node: Node, operation: str) -> TypeGuard[Call]:
@@ -126,14 +128,6 @@ class _Builder(Transformer[Any, Node]):
         return _listed(*map(_listed, *rows))
 
 
-class _AlreadyCut(Lexer):
-    def __init__(self, _: object) -> None:
-        pass
-
-    def lex(self, tokens: list[Token]) -> Iterator[Token]:  # type: ignore[override]
-        return iter(tokens)
-
-
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, start="rows", parser="lalr", lexer=_AlreadyCut, transformer=_Builder())
+    return Lark(_GRAMMAR, start="rows", parser="lalr", lexer="basic", transformer=_Builder())

@@ -33,7 +33,7 @@ def spellings(name: str) -> set[str]:
 
 @lru_cache(maxsize=256)
 def vocabulary(names: tuple[str, ...]) -> dict[str, str]:
-    """What each word means in a question about `names`. Where l and n are unknowns, `ln` is both."""
+    """What each word means in a question on `names`. Where l and n are unknowns, `ln` is both."""
     words = (
         {name: name for name in (*GREEK, *REFUSED_WORDS)} | _NAMES | _OTHER_SPELLINGS | FUNCTIONS
     )

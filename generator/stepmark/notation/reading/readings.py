@@ -146,8 +146,10 @@ def _written(node: Node, binding: int = 0) -> str:
         case Call("*", (first, *factors)):
             text, strength = _written(first, 1), 1
             for factor in factors:
-                divides = is_call(factor, "reciprocal")
-                text += "/*"[not divides] + _written(factor.operands[0] if divides else factor, 2)
+                if is_call(factor, "reciprocal"):
+                    text += "/" + _written(factor.operands[0], 2)
+                else:
+                    text += "*" + _written(factor, 2)
         case Call("^", (base, exponent)):
             text, strength = f"{_written(base, 3)}^{_written(exponent, 3)}", 2
         case Call(name, operands):

@@ -46,14 +46,17 @@ _NEEDS_RESPELLING = re.compile(r"[|<%]|^[a-zM].*\)$", re.S)
 def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
     exponent = "" if {"e", "E"} & set(names) else r"(?:[eE][+-]?\d+)?"
     transpose = "" if {"t", "T"} & set(names) else r"\^ ?(?:[Tt]|[({][Tt][)}])|\.?T|"
+    long_names = any_of(name for name in names if name[2:]) or "$"
+    functions = FUNCTIONS.keys() & vocabulary(names).keys()
     return re.compile(
         rf"""(?P<gap>\s*)(?:
             (?P<mixed>\d+\ ?{MIXED}\ ?\d+/\d+(?![\d.]))
           | (?P<number>(?:\d+\.?\d*|\.\d+){exponent}(?:\ ?%)?)
           | (?P<transpose>(?<=[)\]}}])(?:{transpose.replace(" ", "[ ]")}'))
           | (?P<sign>\*\*|[-+*/^,&;()\[\]{{}}])
-          | (?P<word>(?P<stem>{any_of(vocabulary(names))}|[a-zA-Z])(?P<index>_\{{\w+\}}|_?\d+|_[a-z])??
-              (?(index)|(?!_)))
+          | (?P<function>(?!{long_names})(?:{any_of(functions)}))
+          | (?P<word>(?P<stem>{any_of(vocabulary(names))}|[a-zA-Z])
+              (?P<index>_\{{\w+\}}|_\d+|_[a-z]|(?<![xXe])\d+)?)
           | (?P<other>\\[a-zA-Z]+|.))""",
         re.X | re.A | re.S,
     )
@@ -75,6 +78,8 @@ def tokens_of(text: str, kind: Kind, names: tuple[str, ...]) -> list[Token]:
             tokens.append(Token("NUMBER", mixed_number(*re.findall(r"\d+", typed)), gap))
         elif group == "transpose":
             tokens.append(Token("_TRANSPOSE", typed, gap))
+        elif group == "function":
+            tokens.append(Token("FUNCTION", FUNCTIONS[typed], gap))
         elif group == "word":
             tokens.append(Token(*_word(found, kind, names), gap))
         else:
@@ -105,11 +110,9 @@ def _word(found: re.Match[str], kind: Kind, names: tuple[str, ...]) -> tuple[str
     before, after = found.string[: found.start("word")], found.string[found.end() :]
     name = vocabulary(names).get(found["stem"], found["stem"])
     if found["index"]:
+        if found["index"].isdigit() and name in names:
+            raise Unreadable("figure_after_letter", found["stem"])
         name += "_" + found["index"].strip("_{}")
-    if name in FUNCTIONS and name not in names:
-        if found["stem"].lower() == "log" and after[:1].isdigit():
-            raise Unreadable("bare_function")  # log2 may name a base.
-        return "FUNCTION", name
     if name not in names:
         if name == "pi":
             return "NAME", PI

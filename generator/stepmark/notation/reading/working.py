@@ -9,7 +9,7 @@ from sympy.polys.polyerrors import HeuristicGCDFailed
 from sympy.polys.rings import PolyElement
 
 from stepmark.notation.evaluate import evaluator
-from stepmark.notation.functions import NUMERIC, simplest
+from stepmark.notation.functions import NUMERIC, Operations, simplest
 from stepmark.notation.reading import limits
 from stepmark.notation.reading.unreadable import Unreadable
 from stepmark.notation.tree import Node
@@ -37,7 +37,7 @@ class Working:
         self.approximated = False
 
     def value(self, tree: Node, unknowns: Values) -> Value:
-        operations = {
+        operations: Operations = {
             "+": lambda *terms: reduce(self._add, terms),
             "*": lambda *factors: reduce(self._multiply, factors),
             "negative": partial(self._multiply, -_ONE),
@@ -88,7 +88,7 @@ class Working:
         return bounded(simplest(NUMERIC[sign](left, right)))
 
     def _afford_cancelling(self, *values: Value) -> None:
-        """SymPy packs a polynomial into one integer to find a gcd, a place for each possible term."""
+        """For a gcd, SymPy packs a polynomial into an integer, with a place for every term."""
         sides = [_polynomials(value) for value in values]
         degrees = [
             map(max, zip(*(p.degrees() for p in side), strict=True)) for side in sides if side
