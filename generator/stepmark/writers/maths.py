@@ -137,9 +137,9 @@ def _mathml_part(latex: str) -> str:
 
 def _pieces(latex: str, room: int) -> Iterator[str]:
     for piece in _cut_to_fit(latex, room):
-        # Empty words keep the space before a sign that joins this piece to the last.
+        # Empty words keep the space beside a sign or a comma at the end of a piece.
         joins = piece.startswith(("=", r"\approx", " +", " -"))
-        yield r"\displaystyle " + r"\text{}" * joins + piece
+        yield r"\displaystyle " + r"\text{}" * joins + piece + r"\text{}" * piece.endswith(", ")
 
 
 def _cut_to_fit(latex: str, room: int) -> Iterator[str]:

@@ -129,7 +129,7 @@ def _steps(variant: Variant, wording: Wording, number: int) -> Iterator[WorkedSt
             label=labels.get(step.name, ""),
             part=headings.get(step.name, ""),
             ask=wording.fill(words.ask, step),
-            hint=wording.fill(words.hint, step),
+            hint=wording.fill(words.hint, step) if step.name in labels else "",
             explain=wording.fill(words.explain, step),
             table=_table(step, names, wording) if step.table else None,
             line=() if step.name in tabled else _line(step, names, wording),

@@ -14,7 +14,7 @@
 #block(above: 0.7em, aside[#emph({{ say["hint"] }}) #{{ step.hint|inline }}])
 {% endif %}
 {% if step.explain %}
-#block(above: 0.7em, width: 100%, {{ step.explain|prose }})
+#block(above: 0.9em, width: 100%, {{ step.explain|prose }})
 {% endif %}
 {% if step.table %}
 {# Measuring takes time, so only a table with much in it is measured. #}
