@@ -35,6 +35,7 @@ def read_answer(typed: str, kind: Kind, names: tuple[str, ...] = ()) -> tuple[Re
         return (Reading(value, (len(typed.replace(".", "").lstrip("-0")) or 1,), typed),)
     check_length(typed)
     text = _bare(folded(typed))
+    check_length(text)  # Folding can make one character into many.
     refuse_a_date(text)
     parts = parts_of(in_figures(_bare(without_latex(text))), kind, names)
     versions = [[part] if kind in LISTS else without_grouping(part) for part in parts]

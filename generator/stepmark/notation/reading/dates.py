@@ -28,7 +28,7 @@ _LAYOUTS = (
     r"D-M月",
 )
 _DATES = [re.sub(r"[DMNYS]", lambda part: _PARTS[part[0]], layout) + _TIME for layout in _LAYOUTS]
-_LIKE_A_DATE = re.compile(rf"\d+([-/.])\d+\1\d\d|.{{0,12}}?(?:月|{'|'.join(_MONTHS)})", re.I)
+_LIKE_A_DATE = re.compile(rf"\d+([-/.])\d+\1\d|.{{0,12}}?(?:月|{'|'.join(_MONTHS)})", re.I)
 
 
 def refuse_a_date(text: str) -> None:

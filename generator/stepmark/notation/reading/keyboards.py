@@ -26,7 +26,7 @@ _PLAIN = {character: plain for plain, group in _LOOK_ALIKES.items() for characte
 _BRACKETS = {"PARENTHESIS": "()", "ANGLE": "()", "CURLY": "{}", "BRACKET": "[]"}
 
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"
-_SMALL_FRACTION = re.compile(rf"(\d?)([¼-¾⅐-⅞↉]|[{_RAISED}]+[⁄/][{_LOWERED}]+)")
+_SMALL_FRACTION = re.compile(rf"(\d\s?)?([¼-¾⅐-⅞↉]|[{_RAISED}]+[⁄/][{_LOWERED}]+)")
 _SUPERSCRIPT = re.compile(f"[{_RAISED}⁺⁻⁽⁾ⁿⁱˣʸᵀᵗ]+")
 _SUBSCRIPT = re.compile(f"[{_LOWERED}ₐ-ₜᵢⱼ]+")
 _SPACES = re.compile(r" {2,}")
@@ -52,7 +52,9 @@ def folded(typed: str) -> str:
 
 def _fraction(found: re.Match[str]) -> str:
     whole, fraction = found[1], "".join(map(_fold, found[2]))
-    return whole + MIXED + fraction if whole else f"({fraction})"
+    if not whole:
+        return f"({fraction})"
+    return whole + MIXED + fraction if whole.isdigit() else whole + fraction
 
 
 @lru_cache(maxsize=4096)

@@ -58,7 +58,7 @@ def reading_of(tree: Node, kind: Kind, names: tuple[str, ...], working: Working)
         figures,
         as_typed(_arranged(texts, size)),
         working.approximated,
-        all(map(_is_expanded, nodes, values)),
+        kind is Kind.NUMBER or all(map(_is_expanded, nodes, values)),
     )
 
 
@@ -94,7 +94,9 @@ def _has_a_list(node: Node) -> bool:
 
 
 def _has_a_decimal(node: Node) -> bool:
-    return any(isinstance(part, Constant) and "e" in part.digits for part in walk(node))
+    if isinstance(node, Call):
+        return any(map(_has_a_decimal, node.operands))
+    return isinstance(node, Constant) and "e" in node.digits
 
 
 def _spelling(node: Node, value: Value, approximated: bool) -> tuple[int | None, str]:
@@ -159,7 +161,7 @@ def _written(node: Node, binding: int = 0) -> str:
 
 def _is_expanded(node: Node, value: Value) -> bool:
     if not isinstance(value, PolyElement):
-        return type(value) is Rational and not (isinstance(node, Call) and _letters(node))
+        return type(value) is Rational and not _letters(node)
     match unsigned(node):
         # One denominator may be kept for all the terms: (14w^2 + 12wb)/3.
         case Call("*", (above, Call("reciprocal", (Constant(),)))):

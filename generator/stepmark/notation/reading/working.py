@@ -64,7 +64,7 @@ class Working:
             raise Unreadable("too_large")
 
     def _add(self, left: Value, right: Value) -> Value:
-        if shape(left) != shape(right):
+        if tuple in (type(left), type(right)) and shape(left) != shape(right):
             raise Unreadable("list_arithmetic")
         return self._combine("+", left, right)
 
