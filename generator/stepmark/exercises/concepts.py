@@ -33,8 +33,9 @@ _FIT = (
     Step("residual", "e_i", "y - (w * x + b)"),
     Step("mse", r"\mathrm{MSE}", "mean(residual^2)"),
 )
-_TIDY = "denominator([w, b]) <= 2 and b != 0"
-_TRIES = 1000
+# Evenly spaced, so that the parabola and the held-out fits are tidy too.
+_TIDY = "x[2] == x_mean and denominator(y_mean) == 1 and b != 0 and mse <= 2"
+_TRIES = 10_000
 
 
 class Example(Struct, frozen=True, forbid_unknown_fields=True):
@@ -78,6 +79,23 @@ class KeyFormula(Struct, frozen=True, forbid_unknown_fields=True):
         return f"{self.lead} {self.hidden}"
 
 
+class BankQuestion(Struct, frozen=True, forbid_unknown_fields=True):
+    """A statement with its `truth`, or a question with `options`."""
+
+    ask: str
+    hint: str
+    explain: str
+    mistakes: tuple[str, ...]
+    """The misconception behind each wrong answer, in order."""
+    truth: bool | None = None
+    options: tuple[str, ...] = ()
+    """The right one first. Each sheet shuffles them."""
+    applied: bool = False
+    """Whether it takes reasoning about a case, and not just recall."""
+    touches: tuple[str, ...] = ()
+    """Other misconceptions that its wording or its answer would settle."""
+
+
 class Concept(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     """Plain."""
@@ -88,6 +106,8 @@ class Concept(Struct, frozen=True, forbid_unknown_fields=True):
     misconceptions: dict[str, Misconception]
     """The commonest first. No two concepts share an id here."""
     recall: dict[str, Recall]
+    questions: dict[str, BankQuestion] = field(default_factory=dict)
+    """Students see these ids, so they say nothing of the answer."""
     formulas: dict[str, KeyFormula] = field(default_factory=dict)
 
 
