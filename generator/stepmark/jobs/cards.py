@@ -66,9 +66,15 @@ def cards(
     set_here = {one.exercise: conventions(one.settings) for one in key.questions} if key else {}
     ours = Library().names()
     drawers = [drills.drawer(name, "easy", set_here.get(name, ())) for name in Library(own).names()]
-    # A step that is shared belongs to the shortest of our exercises, which is most about it.
-    drawers.sort(key=lambda one: (one.exercise.name not in ours, len(one.question.steps)))
     known = list(dict.fromkeys([*TOPICS, *(one.exercise.topic for one in drawers)]))
+    # A shared step goes where it is first taught, and a teacher's exercise takes none of ours.
+    drawers.sort(
+        key=lambda one: (
+            one.exercise.name not in ours,
+            known.index(one.exercise.topic),
+            len(one.question.steps),
+        )
+    )
     topics = [topics] if isinstance(topics, str) else topics
     for topic in set(topics).difference(known):
         raise InputError(unknown("topic", topic, known))

@@ -12,7 +12,7 @@ from stepmark.exercises.exercise import BLANKS, LEVELS, Choice, Level
 from stepmark.exercises.steps import Step, work
 from stepmark.notation.text import restored
 from stepmark.notation.values import Value, Values, entries
-from stepmark.writers.cards.steps import Drill
+from stepmark.writers.cards.drill import Drill
 
 TRIES_AT_A_LEVEL = 25
 

@@ -21,7 +21,8 @@ from stepmark.phrases import Language
 from stepmark.writers.cards.concepts import misconception_card
 from stepmark.writers.cards.deck import Card, in_order
 from stepmark.writers.cards.drawing import Drills
-from stepmark.writers.cards.steps import StepCards, skill
+from stepmark.writers.cards.drill import shape
+from stepmark.writers.cards.steps import StepCards
 
 DRILLS_A_MISS = 2
 
@@ -55,8 +56,8 @@ class Practice:
         drawer = self._drills.drawer(miss.exercise, miss.level, tuple(miss.settings.items()))
         specimen, question = self._drills.specimen(drawer, miss.step), drawer.question
         step, cards = specimen.step, dict[object, Card]()
-        about = (step.prose or step.name, skill(step))
-        if specimen.latex():
+        about = (step.prose or step.name, shape(step))
+        if specimen.rule:
             cards[about] = StepCards(specimen, language).formula()
         if miss.mistake:
             # It may have been made in a line of working that the sheet does not ask for.
@@ -64,7 +65,7 @@ class Practice:
             at = next((one for one in steps if miss.mistake in one.mistakes), None)
             if at is None:
                 raise InputError(unknown("mistake", miss.mistake, mistakes_of(question.steps)))
-            cards[miss.mistake, skill(at)[0]] = StepCards(
+            cards[miss.mistake, shape(at)] = StepCards(
                 replace(specimen, step=at), language
             ).mistake(miss.mistake)
         for number, drill in enumerate(islice(self._drills.fresh(drawer, step), DRILLS_A_MISS), 1):

@@ -1,22 +1,35 @@
 """Choosing a course's cards: each concept's, and those of the steps most worth practising."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice, starmap
+from typing import NamedTuple
 
 from stepmark.course.drawing import Drawer
+from stepmark.course.key import Question
 from stepmark.exercises.concepts import TOPICS, concepts
 from stepmark.exercises.exercise import BLANKS
+from stepmark.notation.formula import formula
 from stepmark.notation.values import entries
 from stepmark.phrases import Language
 from stepmark.writers.cards.concepts import concept_cards
 from stepmark.writers.cards.deck import Card, in_order
 from stepmark.writers.cards.drawing import Drills
-from stepmark.writers.cards.steps import Drill, StepCards, skill, subject
+from stepmark.writers.cards.drill import Drill, skills, subject
+from stepmark.writers.cards.steps import StepCards
 
-FEWEST_STEPS, MOST_STEPS = 2, 6
+FEWEST_STEPS, MOST_STEPS = 2, 5
 """How many of one exercise's steps get cards."""
-MOST_NUMBERS, MOST_LINES = 12, 3
+MOST_NUMBERS, MOST_LINES = 10, 3
 """What a small drill may start from, and how long its working may be."""
+
+
+class Chosen(NamedTuple):
+    """A step that gets a drill, and perhaps cards for its formula and for one of its mistakes."""
+
+    drawer: Drawer
+    specimen: Drill
+    memorable: bool
+    mistake: str | None
 
 
 def course_cards(
@@ -28,62 +41,77 @@ def course_cards(
     so that it has the same cards in every deck.
     """
     here = [one.question for one in drawers if set_here is None or one.exercise.name in set_here]
-    wanted = {skill(step) for question in here for step in question.steps if step.asked}
+    asked = ((question, step) for question in here for step in question.steps if step.asked)
+    wanted = set(chain.from_iterable(starmap(skills, asked)))
     cards: list[Card] = []
-    for drawer, specimen, plain_cards in _with_plain_cards(_chosen(drawers, drills), language):
-        if skill(specimen.step) in wanted:
-            fresh = islice(drills.fresh(drawer, specimen.step), 1)
-            cards += [*plain_cards, *(StepCards(drill, language).drill() for drill in fresh)]
-    topics = {card.topic for card in cards}
-    for question in here:
-        # A bank of questions is on one concept, or on them all.
-        topics.add(
-            str(question.settings.get("topic")) if BLANKS in question.symbols else question.topic
-        )
-    taught = [topic for topic in TOPICS if set_here is None or topics & {topic, "all"}]
-    return in_order(
-        [*(card for topic in taught for card in concept_cards(topic, language)), *cards]
-    )
+    for chosen in _chosen(drawers, drills):
+        if wanted & skills(chosen.drawer.question, chosen.specimen.step):
+            cards += _step_cards(chosen, drills, language)
+    topics = {card.topic for card in cards}.union(*map(_topics_of, here))
+    taught = [topic for topic in TOPICS if set_here is None or topic in topics]
+    return in_order(chain(*(concept_cards(topic, language) for topic in taught), cards))
 
 
-def _chosen(drawers: Sequence[Drawer], drills: Drills) -> Iterator[tuple[Drawer, Drill]]:
-    """Of the steps that no earlier exercise has, the small ones that most often go wrong."""
-    seen = set()
+def _topics_of(question: Question) -> Collection[str]:
+    if BLANKS not in question.symbols:
+        return [question.topic]
+    # A bank of questions is on one concept, or on them all.
+    return [topic for topic in TOPICS if topic == question.settings.get("topic")] or TOPICS
+
+
+def _step_cards(chosen: Chosen, drills: Drills, language: Language) -> Iterator[Card]:
+    drawer, specimen, memorable, mistake = chosen
+    if memorable:
+        yield StepCards(specimen, language).formula()
+    if mistake and specimen.shows(mistake):
+        yield StepCards(specimen, language).mistake(mistake)
+        mistake = None
+    for drill in islice(drills.fresh(drawer, specimen.step), 1):
+        yield StepCards(drill, language).drill(warning=mistake)
+
+
+def _chosen(drawers: Sequence[Drawer], drills: Drills) -> Iterator[Chosen]:
+    """No skill, formula or mistake comes twice. Nothing here depends on the language or seed."""
+    formulas = (key for concept in concepts("en").values() for key in concept.formulas.values())
+    taught = {subject(key.lead) for key in formulas}
+    practised, warned = set[tuple[str, ...]](), set[str | None]()
     for drawer in (one for one in drawers if BLANKS not in one.question.symbols):
-        new: dict[tuple[str, str], Drill] = {}
-        for step in drawer.question.steps:
-            if step.asked and skill(step) not in seen:
-                new.setdefault(skill(step), drills.specimen(drawer, step.name))
-        small = [drill for drill in new.values() if _is_small(drill)] or list(new.values())[:1]
-        # Among equals the later steps, which are what the exercise is for.
-        ranked = sorted(small, key=lambda drill: len(drill.step.mistakes))[::-1]
-        fallible = sum(bool(drill.step.mistakes) for drill in small)
-        best = {
-            skill(drill.step) for drill in ranked[: min(max(fallible, FEWEST_STEPS), MOST_STEPS)]
-        }
-        seen |= best
-        yield from ((drawer, drill) for key, drill in new.items() if key in best)
+        question = drawer.question
+        asked = [drills.specimen(drawer, step.name) for step in question.steps if step.asked]
+        mistakes: dict[str, str | None] = {}
+        for step in (drill.step for drill in asked if _is_small(drill)):
+            if practised.isdisjoint(skills(question, step)):
+                used = {*warned, *mistakes.values()}
+                mistakes[step.name] = next((one for one in step.mistakes if one not in used), None)
+                # With no mistake to show here, it may yet be chosen where it has one.
+                practised |= skills(question, step) if step.mistakes else set()
+        best = _best(question, mistakes)
+        for drill in [one for one in asked if one.step.name in best] or asked[-1:]:
+            about, mistake = subject(drill.step.symbol), mistakes.get(drill.step.name)
+            if memorable := _is_memorable(drill) and about not in taught:
+                taught.add(about)
+            warned.add(mistake)
+            practised |= skills(question, drill.step)
+            yield Chosen(drawer, drill, memorable, mistake)
+
+
+def _best(question: Question, mistakes: dict[str, str | None]) -> list[str]:
+    """The steps that most often go wrong; among equals the later, which the others lead to."""
+    ranked = sorted(
+        mistakes, key=lambda name: len(question.step[name].mistakes) if mistakes[name] else 0
+    )
+    fallible = len(list(filter(None, mistakes.values())))
+    return ranked[-min(max(fallible, FEWEST_STEPS), MOST_STEPS) :]
 
 
 def _is_small(drill: Drill) -> bool:
     numbers = entries(tuple(drill.values[name] for name in drill.inputs))
-    return (
-        not drill.is_choice and 0 < len(numbers) <= MOST_NUMBERS and len(drill.lines) <= MOST_LINES
-    )
+    short = 0 < len(numbers) <= MOST_NUMBERS and len(drill.lines) <= MOST_LINES
+    return short and not drill.is_choice
 
 
-def _with_plain_cards(
-    chosen: Iterator[tuple[Drawer, Drill]], language: Language
-) -> Iterator[tuple[Drawer, Drill, list[Card]]]:
-    """Each step with its formula and one mistake, unless an earlier card has taught them."""
-    formulas = (key for concept in concepts("en").values() for key in concept.formulas.values())
-    taught, warned = {subject(key.lead) for key in formulas}, set()
-    for drawer, drill in chosen:
-        step, made, cards = drill.step, StepCards(drill, language), []
-        if drill.is_a_rule and subject(step.symbol) not in taught:
-            taught.add(subject(step.symbol))
-            cards.append(made.formula())
-        for mistake in islice((name for name in step.mistakes if name not in warned), 1):
-            warned.add(mistake)
-            cards.append(made.mistake(mistake))
-        yield drawer, drill, cards
+def _is_memorable(drill: Drill) -> bool:
+    """Whether its formula is complete, tied to no fold or number, and more than one operation."""
+    step = drill.step
+    particular = step.k or drill.lines[1:] or "{{" in drill.question.words("en").of(step).ask
+    return bool(drill.rule) and not particular and len(formula(step.formula).operations) > 1

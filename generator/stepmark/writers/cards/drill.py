@@ -1,0 +1,114 @@
+"""One step of an exercise taken out on its own: what it starts from, and what it practises."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from stepmark.course.key import Question
+from stepmark.exercises.steps import Step
+from stepmark.marking.scheme import Method
+from stepmark.notation.formula import formula
+from stepmark.notation.latex import formula_latex
+from stepmark.notation.values import Kind, Values, kind_of
+from stepmark.writers.documents import symbols
+from stepmark.writers.plain import plain_maths
+
+# What the concepts' cards teach. Any other given is explained only by its exercise's statement.
+_COURSE_NOTATION = re.compile(r"[xy]ᵢ?|[wb][₀-₉]?|x_?\(?[*∗]\)?|[XINDηλ]|σ₀?²?")
+_NOT_ALGEBRA = frozenset(("if", "select", "column", "columns", "list", "argmin", "argmax"))
+_COUNT = re.compile(r"\bcount\((\w+)\)")
+
+
+@dataclass(frozen=True)
+class Drill:
+    """A step on one draw of the numbers, worked from the answers that come before it."""
+
+    question: Question
+    step: Step
+    values: Values
+
+    @cached_property
+    def lines(self) -> list[Step]:
+        """The unasked steps that lead from the inputs to this one, and then this one."""
+        return [step for step, _ in self._method.lines if not step.quiet]
+
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        """The givens and earlier answers whose values it needs, in the exercise's order."""
+        needed = set(self._method.inputs).intersection(
+            re.findall(r"\w+", _COUNT.sub("", self._text))
+        )
+        return tuple(name for name in symbols(self.question) if name in needed)
+
+    @property
+    def size(self) -> int | None:
+        """N, where it needs the length of a list but not the list."""
+        counted = [name for name in _COUNT.findall(self._text) if name in self._method.inputs]
+        lists = [self.values[name] for name in counted if name not in self.inputs]
+        return len(lists[0]) if lists else None
+
+    @property
+    def is_choice(self) -> bool:
+        return kind_of(self.values[self.step.name]) is Kind.CHOICE
+
+    @cached_property
+    def stands_alone(self) -> bool:
+        """Whether it makes sense without the exercise's statement."""
+        names = symbols(self.question)
+        bare = [names[name] for name in self.inputs if name not in self.question.asked]
+        return (
+            all(step.shown is None for step in self.lines)
+            and not self.is_choice
+            and all(_COURSE_NOTATION.fullmatch(plain_maths(symbol)) for symbol in bare)
+        )
+
+    def latex(self, step: Step, mistake: str = "") -> str:
+        """A line's formula in symbols, right or with `mistake`. Empty if it takes words."""
+        text = step.mistakes.get(mistake, step.formula)
+        if not (self.stands_alone and step.symbol) or formula(text).operations & _NOT_ALGEBRA:
+            return ""
+        return formula_latex(text, symbols(self.question))
+
+    def shows(self, mistake: str) -> bool:
+        """Whether symbols alone can show what is wrong."""
+        right, wrong = self.latex(self.step), self.latex(self.step, mistake)
+        return bool(right and wrong) and right != wrong
+
+    @cached_property
+    def rule(self) -> str:
+        """The step's own formula, unless that only repeats its symbol, as XᵀX does."""
+        latex = self.latex(self.step)
+        return latex if latex and _letters(latex) != _letters(self.step.symbol) else ""
+
+    @cached_property
+    def _method(self) -> Method:
+        stated = (
+            step for step in self.question.steps if step.asked or (step.quiet and step.symbol)
+        )
+        return self.question.scheme.method(self.step, frozenset(step.name for step in stated))
+
+    @property
+    def _text(self) -> str:
+        return " ".join(step.formula for step, _ in self._method.lines)
+
+
+def shape(step: Step) -> str:
+    """A step's formula, whatever its inputs are called."""
+    places = {name: f"#{place}" for place, name in enumerate(formula(step.formula).names)}
+    return re.sub(r"\w+", lambda word: places.get(word[0], word[0]), step.formula).replace(" ", "")
+
+
+def skills(question: Question, step: Step) -> set[tuple[str, ...]]:
+    """Steps practise the same thing if they agree in shape, and in symbols or first mistake."""
+    names = symbols(question)
+    letters = [subject(names.get(name, name)) for name in (step.name, *formula(step.formula).names)]
+    return {(shape(step), *letters), *((shape(step), first) for first in list(step.mistakes)[:1])}
+
+
+def subject(latex: str) -> str:
+    r"""What a formula is a formula for: it is `w` in both `w_1` and `\hat{w} =`."""
+    return re.sub(r"[₀-₉ᵢ]|[=←].*", "", _letters(latex.replace(r"\hat", "")))
+
+
+def _letters(latex: str) -> str:
+    return plain_maths(latex).replace(" ", "") if latex else ""
