@@ -1,0 +1,149 @@
+"""Choosing between a constant and a line by their errors on folds that they never saw."""
+
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from stepmark.errors import InputError
+from stepmark.exercises.catalogue.line_fit import check_line
+from stepmark.exercises.exercise import Exercise, Figure, Given, Known, Setting
+from stepmark.exercises.points import A_LINE, POINTS, XY
+from stepmark.exercises.steps import Step
+from stepmark.notation.values import Kind
+
+MODELS = ("constant", "line")
+ALL, TRAINING = "fitted_on_all", "scored_on_training"
+
+
+def draw_points(rng: Random, known: Known) -> list[tuple[int, int]]:
+    """Some sheets have little trend, so that either model may win."""
+    size, folds, centre = known["size"], known["folds"], rng.randint(2, 6)
+    trend, height = rng.randint(-6, 6), rng.randint(3, 6)
+    if size != 2 * folds:
+        xs = rng.sample(range(size + 2), size)
+        return [(x, height + trend * (x - centre) + rng.randint(-3, 3)) for x in xs]
+    # Each fold is a pair on a line of its own, either side of one centre, so that fits are tidy.
+    widths = rng.sample([1, 2, *rng.choices((1, 2), k=folds - 2)], folds)
+    lifts, tilts = (rng.sample((-3, -2, -1, 1, 2, 3), folds) for _ in range(2))
+    return [
+        (centre + d, height + lift + (trend + tilt) * d)
+        for width, lift, tilt in zip(widths, lifts, tilts, strict=True)
+        for d in (-width, width)
+    ]
+
+
+def draw_folds(rng: Random, known: Known) -> list[int]:
+    size, folds = len(known["points"]), known["folds"]
+    if size < folds or size * (folds - 1) < 2 * folds:
+        raise InputError(f"{size} points do not make {folds} folds; change `size` or `folds`")
+    return [place * folds // size + 1 for place in range(size)]
+
+
+def held_out(k: int, fits_asked: bool) -> tuple[Step, ...]:
+    """Both models fitted without fold `k`, and scored on it."""
+    x_in, y_in, x_out, y_out = (f"{axis}_{side}{k}" for side in ("in", "out") for axis in "xy")
+    c, dx, w, b = f"constant{k}", f"({x_in} - x_mean{k})", f"w{k}", f"b{k}"
+    named = (
+        *(
+            Step(f"{axis}_{side}", f"{axis}_i", f"{axis}[fold {test} {k}]", asked=False, quiet=True)
+            for side, test in (("in", "!="), ("out", "=="))
+            for axis in "xy"
+        ),
+        Step("constant", f"c_{k}", f"mean({y_in})", asked=fits_asked, mistakes={ALL: "mean(y)"}),
+        Step("x_mean", r"\bar{x}", f"mean({x_in})", asked=False),
+        Step(
+            "w",
+            f"w_{k}",
+            f"sum({dx} * {y_in}) / sum({dx}^2)",
+            asked=fits_asked,
+            routes=(f"sum({dx} * ({y_in} - {c})) / sum({dx}^2)",),
+            mistakes={ALL: "sum((x - mean(x)) * y) / sum((x - mean(x))^2)"},
+        ),
+        Step(
+            "b",
+            f"b_{k}",
+            f"{c} - {w} * x_mean{k}",
+            asked=fits_asked,
+            mistakes={ALL: f"mean(y) - {w} * mean(x)"},
+        ),
+        Step(
+            "constant_error",
+            f"C_{k}",
+            f"mean(({y_out} - {c})^2)",
+            mistakes={TRAINING: f"mean(({y_in} - {c})^2)"},
+        ),
+        Step("prediction", r"\hat{y}_i", f"{w} * {x_out} + {b}", asked=False),
+        Step(
+            "line_error",
+            f"L_{k}",
+            f"mean(({y_out} - prediction{k})^2)",
+            mistakes={TRAINING: f"mean(({y_in} - ({w} * {x_in} + {b}))^2)"},
+            table=(x_out, y_out, f"prediction{k}"),
+        ),
+    )
+    return tuple(replace(step, name=f"{step.name}{k}", prose=step.name, k=str(k)) for step in named)
+
+
+def steps(known: Known) -> tuple[Step, ...]:
+    folds = range(1, known["folds"] + 1)
+
+    def averaged(model: str, symbol: str) -> Step:
+        errors = ", ".join(f"{model}_error{k}" for k in folds)
+        summed = {"summed": f"sum([{errors}])"}
+        return Step(f"{model}_cv", symbol, f"mean([{errors}])", mistakes=summed)
+
+    sizes = ", ".join(f"count(x_out{k})" for k in folds)
+    widths = ", ".join(f"max(x_in{k}) - min(x_in{k})" for k in folds)
+    return (
+        *XY,
+        *(step for k in folds for step in held_out(k, known["level"] != "hard")),
+        Step("sizes", "", f"[{sizes}]", asked=False, quiet=True),
+        Step("widths", "", f"[{widths}]", asked=False, quiet=True),
+        averaged("constant", r"\bar{C}"),
+        averaged("line", r"\bar{L}"),
+        Step(
+            "chosen",
+            "",
+            "'line' if line_cv < constant_cv else 'constant'",
+            options=MODELS,
+            shown="",
+        ),
+    )
+
+
+def check(known: Known) -> dict[str, Any]:
+    found: dict[str, Any] = {"constant_cv": 0, "line_cv": 0}
+    for k in range(1, known["folds"] + 1):
+        fit = check_line({"points": known["points"][known["fold"] != k]})
+        x, y = known["points"][known["fold"] == k].T
+        found |= {f"constant{k}": fit["y_mean"], f"w{k}": fit["w"], f"b{k}": fit["b"]}
+        for model, guess in zip(MODELS, (fit["y_mean"], fit["w"] * x + fit["b"]), strict=True):
+            found[f"{model}_error{k}"] = error = np.linalg.norm(y - guess) ** 2 / len(y)
+            found[f"{model}_cv"] += error / known["folds"]
+    return found | {"chosen": MODELS[bool(found["line_cv"] < found["constant_cv"] - 1e-9)]}
+
+
+EXERCISE = Exercise(
+    "cross-validation",
+    topic="validation",
+    settings=[
+        Setting("size", "how many points", range(3, 11), {"easy": 4, "standard": 6, "hard": 8}),
+        Setting("folds", "how many folds", range(2, 6), {"easy": 2, "standard": 3, "hard": 4}),
+    ],
+    givens=[replace(POINTS, draw=draw_points), Given("fold", "k_i", draw_folds, Kind.VECTOR)],
+    steps=steps,
+    check=check,
+    needs=A_LINE
+    | {
+        "cross-validating a line takes at least three points; add some": "count(x) >= 3",
+        "give fold a number from 1 to `folds` for each point, and leave no fold empty": (
+            "sum(sizes) == count(x)"
+        ),
+        "without one of the folds every x is the same; change points or fold": "widths > 0",
+    },
+    wants={"one model clearly wins": "10 * abs(line_cv - constant_cv) > constant_cv"},
+    distinct=("points",),
+    figure=Figure("points", {"line": "[b1, w1]", "constant": "[constant1]"}),
+)
