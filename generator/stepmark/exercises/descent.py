@@ -1,5 +1,6 @@
 """Steps of gradient descent on a line's mean squared error, for the exercises that take them."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -9,6 +10,8 @@ import numpy as np
 from stepmark.exercises.catalogue.line_fit import loss_mistakes
 from stepmark.exercises.exercise import Given, Known
 from stepmark.exercises.steps import Step
+from stepmark.notation.decimals import unit
+from stepmark.notation.values import Number
 
 # Zero would hide leaving the start out of the update.
 _STARTS = (-3, -2, -1, 1, 2, 3, 4, 5)
@@ -35,6 +38,15 @@ def draw_rate(rng: Random, known: Known) -> Fraction:
     while 5 * scale < limit:
         scale *= 10
     return Fraction(1, next(n * scale for n in (1, 2, 5) if n * scale >= limit))
+
+
+def round_numbers(low: Number, high: Number, leading: Sequence[int]) -> list[Number]:
+    """The numbers from `low` to `high` whose only two figures are one of `leading`."""
+    found, place = [], unit(low, 2)
+    while 10 * place <= high:
+        found += [n * place for n in leading if low <= n * place <= high]
+        place *= 10
+    return found
 
 
 START = (Given("w0", "w_0", draw_slope), Given("b0", "b_0", draw_intercept))
