@@ -39,7 +39,7 @@ class Filled:
         # In a question with unknowns, an expression that comes to a number is still one.
         if kind is Kind.NUMBER and self.step.expanded:
             kind = Kind.EXPRESSION
-        return read_answer(self.typed, kind, unknowns)
+        return read_answer(self.typed, kind, unknowns if kind is Kind.EXPRESSION else ())
 
     def _picked(self) -> Reading:
         values = [option.value for option in self.options]

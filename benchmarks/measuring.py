@@ -1,0 +1,59 @@
+"""Timing a whole process or a call, and one line of the report."""
+
+import os
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+ONE_QUESTION = 'title = "Benchmark"\nseed = "{seed}"\n[[question]]\nexercise = "fit-and-step"\n'
+
+
+class Row(NamedTuple):
+    job: str
+    ours: float
+    """Seconds."""
+    peer: str = ""
+    theirs: float | None = None
+    """Seconds, or None for a peer that is not installed."""
+    target: str = ""
+    megabytes: float | None = None
+
+    def __str__(self):
+        peer = ratio = ""
+        if self.peer and self.theirs is None:
+            peer = f"{self.peer}: skipped, not installed"
+        elif self.peer:
+            peer, ratio = f"{self.peer}: {self.theirs:.3g} s", f"{self.theirs / self.ours:.3g}x"
+        memory = f", {self.megabytes:.0f} MB" if self.megabytes else ""
+        return f"| {self.job} | {self.ours:.3g} s{memory} | {peer} | {ratio} | {self.target} |"
+
+
+def process(*words):
+    """A command's wall-clock seconds, and its peak memory in MB where the system reports it."""
+    start = time.perf_counter()
+    child = subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL)
+    megabytes = None
+    if hasattr(os, "wait4"):
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    if child.wait():
+        raise SystemExit(f"failed: {words}")
+    return time.perf_counter() - start, megabytes
+
+
+def command(*words):
+    return process(sys.executable, "-m", "stepmark", *words)
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def homework(folder, seed="1"):
+    path = folder / f"homework-{seed}.toml"
+    path.write_text(ONE_QUESTION.format(seed=seed), encoding="utf-8")
+    return path

@@ -1,0 +1,46 @@
+"""A class's sheets with their solutions, whole process, beside R/exams."""
+
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+
+from measuring import Row, command, homework, process
+
+EXERCISE = Path(__file__).parent / "r_exams" / "line.Rmd"
+R_CALL = (
+    "given <- commandArgs(TRUE); suppressMessages(library(exams));"
+    "invisible(get(given[1])(given[2], n = as.integer(given[3]), dir = given[4]))"
+)
+
+
+@cache
+def has_r_exams():
+    check = ["Rscript", "-e", "library(exams)"]
+    return shutil.which("Rscript") and not subprocess.run(check, capture_output=True).returncode
+
+
+def r_exams(form, count, scratch):
+    if not has_r_exams():
+        return None
+    return process("Rscript", "-e", R_CALL, f"exams2{form}", EXERCISE, count, scratch)[0]
+
+
+def generate(form, count, scratch, run=0):
+    out = scratch / f"{form}-{count}-{run}"
+    path = homework(scratch, f"{count}-{run}")
+    return command("generate", path, "--copies", count, "--out", out, "--format", form)
+
+
+def rows(scratch):
+    # The first run of each warms the disk cache, and TeX's font cache.
+    generate("pdf", 2, scratch)
+    r_exams("pdf", 1, scratch)
+    for form, count, target in (("pdf", 1, "1x"), ("html", 300, "20x"), ("pdf", 300, "20x")):
+        ours, megabytes = sorted(generate(form, count, scratch, run) for run in range(3))[1]
+        theirs = r_exams(form, count, scratch)
+        yield Row(f"`generate`, {count} as {form}", ours, "R/exams", theirs, target, megabytes)
+    ours, megabytes = command("export", scratch / "html-300-0", "--to", "moodle")
+    theirs = r_exams("moodle", 300, scratch)
+    yield Row("`export`, 300 to Moodle", ours, "R/exams", theirs, "20x", megabytes)
+    yield Row("`--help`", sorted(command("--help")[0] for _ in range(5))[2], target="0.15 s")
