@@ -6,6 +6,7 @@ from stepmark.errors import InputError
 from stepmark.grading.intake.answers_file import is_answers_file, read_answers_file
 from stepmark.grading.intake.assignment import Assignment, stamp, stamp_on
 from stepmark.grading.intake.class_table import has_student_column, read_class_table
+from stepmark.grading.intake.moodle_quiz import read_moodle_quiz
 from stepmark.grading.intake.own_table import read_own_table
 from stepmark.grading.intake.upload import Found, Uploader
 from stepmark.grading.submission import Problem
@@ -14,7 +15,7 @@ from stepmark.tables import Table, parse_tables
 TableSource = Callable[[Assignment, Table, Uploader], list[Found] | None]
 """Reads a table of its own kind, and gives None for any other."""
 
-TABLE_SOURCES: tuple[TableSource, ...] = (read_own_table, read_class_table)
+TABLE_SOURCES: tuple[TableSource, ...] = (read_moodle_quiz, read_own_table, read_class_table)
 
 
 def read_file(assignment: Assignment, data: bytes, name: str, uploader: Uploader) -> list[Found]:

@@ -1,0 +1,132 @@
+"""An assignment as a quiz in an LMS: the variants that it draws from, and the boxes they have.
+
+The exports write this layout, and `grade` reads a quiz's responses back through it.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import combinations_with_replacement, groupby
+
+import msgspec
+from sympy import QQ
+
+from stepmark.course.key import Key, Question, Variant
+from stepmark.errors import InputError
+from stepmark.notation.text import restored
+from stepmark.notation.values import EXPRESSIONS, Kind, Value, coefficients, entries, kind_of, shape
+
+MOST_BOXES = 36
+"""In one blank: a 6 × 6 matrix."""
+
+VARIANT_CODE = re.compile(r"V-[0-9A-F]{10}")
+
+Term = tuple[tuple[str, int], ...]
+"""Unknowns and their powers. The constant term has none."""
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A place in the quiz, which one of these variants fills at random."""
+
+    number: int
+    questions: tuple[Question, ...]
+    variants: dict[str, Variant]
+    """By the code that is printed on each."""
+
+
+@dataclass(frozen=True, slots=True)
+class Boxes:
+    """A blank as an LMS can mark it: one pick from a list, or a box for each number in it."""
+
+    right: Value
+    picks: tuple[Value, ...] = ()
+    """For a choice, what stands behind A, B, C…"""
+    terms: tuple[Term, ...] = ()
+    """For a polynomial, the terms whose coefficients are asked for."""
+
+    def __len__(self) -> int:
+        return 1 if self.picks else len(self.terms or entries(self.right))
+
+    def numbers(self, value: Value) -> Sequence[Value]:
+        """What `value` puts in each box; nothing, if it does not fit them."""
+        if self.terms:
+            found = {} if isinstance(value, tuple) else coefficients(value)
+            numbers = [found.pop(frozenset(term), QQ.zero) for term in self.terms]
+            return () if found else numbers
+        fits = kind_of(value) is kind_of(self.right) and shape(value) == shape(self.right)
+        return entries(value) if fits else ()
+
+
+def slots(key: Key) -> list[Slot]:
+    variants: dict[str, dict[str, Variant]] = {question.id: {} for question in key.questions}
+    for sheet in key.sheets:
+        for variant in sheet.questions:
+            variants[variant.id][variant_code(key, variant)] = variant
+    return [
+        Slot(number, group, {code: v for q in group for code, v in variants[q.id].items()})
+        for number, group in enumerate(_groups(key, [id for id in variants if variants[id]]), 1)
+    ]
+
+
+def variant_code(key: Key, variant: Variant) -> str:
+    """The same for as long as the variant is. The seed keeps it from confirming a guess."""
+    digest = sha256(msgspec.json.encode((key.seed, key.id, variant))).hexdigest()
+    return f"V-{digest[:10].upper()}"
+
+
+def boxes(question: Question, variant: Variant, name: str) -> Boxes:
+    """The layout of one blank. If there is no fair one, an InputError says why."""
+    right = restored(variant.answers[name], question.unknowns)
+    if name in variant.options:
+        picks = tuple([restored(text, question.unknowns) for text in variant.options[name]])
+        if right not in picks:
+            raise InputError("several options must be picked together")
+        return Boxes(right, picks)
+    if isinstance(right, bool):
+        return Boxes(right, (True, False))
+    if question.step[name].condition:
+        raise InputError("many different answers are right")
+    if question.lines and not question.step[name].count:
+        _check_lines_are_alike(question, variant)
+    layout = Boxes(right, terms=_terms(right, question.unknowns))
+    if {kind_of(number) for number in layout.numbers(right)} != {Kind.NUMBER}:
+        raise InputError("its answer is neither numbers nor a polynomial")
+    if len(layout) > MOST_BOXES:
+        raise InputError(f"its answer has more than {MOST_BOXES} numbers")
+    return layout
+
+
+def _groups(key: Key, ids: list[str]) -> Iterator[tuple[Question, ...]]:
+    """A pool is split among its places in the quiz, so that no student gets a question twice."""
+    for question in map(key.question.__getitem__, ids):
+        if question.pool is None:
+            yield (question,)
+            continue
+        members = [key.question[id] for id in ids if key.question[id].pool == question.pool]
+        place, places = members.index(question), key.pools[question.pool]
+        if place < places:
+            yield tuple(members[place::places])
+
+
+def _terms(value: Value, unknowns: tuple[str, ...]) -> tuple[Term, ...]:
+    """Every term up to the polynomial's degree, so that the boxes do not say which are zero."""
+    if not isinstance(value, EXPRESSIONS):
+        return ()
+    present = [dict(term) for term in coefficients(value) if isinstance(term, frozenset)]
+    names = [name for name in unknowns if any(name in term for term in present)]
+    highest = max((sum(term.values()) for term in present), default=0)
+    return tuple(
+        tuple([(name, len(list(same))) for name, same in groupby(factors)])
+        for degree in range(highest, -1, -1)
+        for factors in combinations_with_replacement(names, degree)
+    )
+
+
+def _check_lines_are_alike(question: Question, variant: Variant) -> None:
+    values = question.values(variant)
+    lines = [values[name] for name in question.lines]
+    kinds = {(shape(line), _terms(line, question.unknowns)) for line in lines}
+    if len(kinds) > 1:
+        raise InputError("its lines differ in shape, so the boxes would point to the wrong one")

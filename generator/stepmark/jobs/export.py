@@ -1,0 +1,78 @@
+"""`export`: an issued assignment as a file for another system."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from stepmark.course.key_file import read_key
+from stepmark.errors import InputError, unknown
+from stepmark.folder import Folder, staged, write_whole
+from stepmark.progress import Progress, silently
+from stepmark.writers.exports import Files, Written, zipped
+
+FORMATS = {
+    "moodle": "moodle.xml",
+    "canvas": "canvas.zip",
+    "gradescope": "gradescope.zip",
+    "docx": "docx",
+    "latex": "latex",
+}
+"""Each is a module of `writers.exports`. A name with no ending is a folder's."""
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    notes: Sequence[str]
+    """What the teacher must do or know next."""
+
+
+def export(
+    folder: str | Path, to: str, out: str | Path | None = None, *, progress: Progress = silently
+) -> Exported:
+    """Write the assignment in `folder` in one of the `FORMATS`.
+
+    Exports hold answers, so without `out` they go in `answer_keys/exports`. `docx` and `latex`
+    make a folder, where no file is ever overwritten, or a zip if `out` ends in `.zip`.
+    """
+    if to not in FORMATS:
+        raise InputError(unknown("format", to, FORMATS))
+    ours = Folder(Path(folder))
+    key = read_key(ours)
+    path = ours.answer_keys / "exports" / FORMATS[to] if out is None else Path(out)
+    _check_place(path, Path(FORMATS[to]).suffix, ours)
+    written: Written = import_module(f"stepmark.writers.exports.{to}").write(key, progress)
+    content, notes = written.content, list(written.notes)
+    if isinstance(content, bytes):
+        write_whole(path, content)
+    elif path.suffix.lower() == ".zip":
+        write_whole(path, zipped(content))
+    else:
+        with ours.locked():
+            if kept := _add_files(path.resolve(), content):
+                notes.append(f"Kept {kept} files that you may have edited; delete any to renew it.")
+    return Exported(path, notes)
+
+
+def _check_place(path: Path, ending: str, folder: Folder) -> None:
+    if path.resolve().is_relative_to(folder.handouts.resolve()):
+        raise InputError(f"{path}: an export holds answers, so it cannot go among the handouts")
+    if ending and (path.suffix.lower() != ending or path.is_dir()):
+        raise InputError(f"{path}: this format makes one file; give a name that ends in {ending}")
+    is_a_file = not path.is_dir() and (path.suffix or path.exists())
+    if not ending and is_a_file and path.suffix.lower() != ".zip":
+        raise InputError(f"{path}: this format makes many files; name a folder, or a .zip")
+
+
+def _add_files(target: Path, files: Files) -> int:
+    """Write the files that `target` lacks, and count those that it has."""
+    kept = 0
+    with staged(target) as draft:
+        for name, content in files:
+            if (target / name).exists():
+                kept += 1
+                continue
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return kept

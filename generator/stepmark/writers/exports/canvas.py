@@ -1,0 +1,136 @@
+"""A QTI 1.2 package for Canvas's Classic Quizzes: a group of variants for each question.
+
+A numerical question holds just one number, takes no fraction, and may round to four places. So
+every box here matches text, and lists each right spelling. Canvas counts whatever is listed as
+right, so no mistake is.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count
+from string import ascii_uppercase
+
+from sympy import QQ
+
+from stepmark.course.key import Key
+from stepmark.course.quiz import Slot, slots
+from stepmark.marking.rounding import Fit, fit
+from stepmark.notation.decimals import decimal_text
+from stepmark.notation.latex import ends
+from stepmark.notation.values import Number
+from stepmark.phrases import phrases
+from stepmark.progress import Progress
+from stepmark.writers.exports import Written, zipped
+from stepmark.writers.exports.quiz_items import (
+    Item,
+    QuizBlank,
+    items,
+    quiz_notes,
+    refuse_unfit,
+    slot_marks,
+    slot_name,
+    xml,
+)
+from stepmark.writers.exports.tolerances import digits, padded, shortenings
+
+_LONGEST_FRACTION = 40
+"""A longer one stands for a root or a logarithm."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Box:
+    name: str
+    labels: list[tuple[int, str]]
+    right: int
+
+
+def write(key: Key, progress: Progress) -> Written:
+    quiz = slots(key)
+    refuse_unfit(key, quiz, "Canvas", list(_weighted(key, quiz)))
+    groups = [
+        {
+            "name": slot_name(slot),
+            "points": float(slot_marks(key, slot)),
+            "questions": (
+                _question(key, item)
+                for item in progress(items(key, slot), len(slot.variants), slot_name(slot))
+            ),
+        }
+        for slot in quiz
+    ]
+    id = f"stepmark_{key.id}"
+    paths = {
+        "imsmanifest.xml": "imsmanifest.xml",
+        "assessment_meta.xml": f"{id}/assessment_meta.xml",
+        "assessment.xml": f"{id}/{id}.xml",
+    }
+    files = [
+        (path, xml(name, id=id, title=key.title, groups=groups)) for name, path in paths.items()
+    ]
+    return Written(zipped(files), list(_notes(key, quiz)))
+
+
+def _weighted(key: Key, quiz: list[Slot]) -> Iterator[str]:
+    for variant in (variant for slot in quiz for variant in slot.variants.values()):
+        if len(set(key.question[variant.id].marks(variant).values())) > 1:
+            why = "its blanks have different weights, and Canvas weighs them all alike"
+            yield f"{variant.id} ({variant.exercise}): {why}; remove the weights"
+
+
+def _notes(key: Key, quiz: list[Slot]) -> Iterator[str]:
+    yield "Results are hidden. Tick 'Let Students See Their Quiz Responses' once it has closed."
+    for slot in quiz:
+        item = next(items(key, slot))
+        if len({len(blank.boxes) for blank in item.blanks}) > 1:
+            yield f"In '{slot_name(slot)}' Canvas shares the marks out by box, not by blank."
+    yield from quiz_notes(key)
+
+
+def _question(key: Key, item: Item) -> dict[str, object]:
+    menus = all(blank.boxes.picks for blank in item.blanks)
+    figures, idents = key.policy.figures, count(1001)
+    boxes: list[_Box] = []
+    fields = []
+    for blank in item.blanks:
+        exact = item.question.step[blank.name].count
+        own = []
+        for texts, right in _accepted(blank, None if exact else figures, menus):
+            labels = [(next(idents), text) for text in texts]
+            boxes.append(_Box(f"box{len(boxes) + 1}", labels, labels[right][0]))
+            own.append(f"[{boxes[-1].name}]")
+        fields.append(own)
+    rule = phrases("quiz", key.language)["canvas_rule"].format(
+        figures=figures, example=decimal_text(QQ(-7, 3), figures)
+    )
+    return {
+        "code": item.code,
+        "type": "multiple_dropdowns_question" if menus else "fill_in_multiple_blanks_question",
+        "page": item.page(rule, fields, list_options=True),
+        "solution": item.solution(),
+        "boxes": boxes,
+    }
+
+
+def _accepted(
+    blank: QuizBlank, figures: int | None, menus: bool
+) -> list[tuple[tuple[str, ...], int]]:
+    """For each box, its labels and which is the key. Only a menu may list wrong ones."""
+    layout = blank.boxes
+    if not layout.picks:
+        return [(_spellings(number, figures), 0) for number in layout.numbers(layout.right)]
+    letters, right = tuple(ascii_uppercase[: len(layout.picks)]), layout.picks.index(layout.right)
+    return [(letters, right) if menus else ((letters[right],), 0)]
+
+
+@lru_cache(maxsize=16384)
+def _spellings(number: Number, figures: int | None) -> tuple[str, ...]:
+    """What the question asks for, and for good measure a figure more, or cut off, or in full."""
+    texts = [str(number)] if len(str(number)) <= _LONGEST_FRACTION else []
+    if ends(number):
+        texts.append(digits(number, _LONGEST_FRACTION))
+    for shown in (figures, figures + 1) if figures else ():
+        for short in shortenings(number, shown):
+            if fit(short, number, figures) is Fit.CLOSE:
+                texts += [padded(short, shown), digits(short, shown)]
+    return tuple(dict.fromkeys(texts))

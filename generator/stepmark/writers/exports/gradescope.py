@@ -1,0 +1,45 @@
+"""A Gradescope autograder. It carries this very stepmark, so it marks as `grade` does here."""
+
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+
+import stepmark
+from stepmark.course.key import Key
+from stepmark.phrases import TEMPLATES
+from stepmark.progress import Progress
+from stepmark.writers.exports import Files, Written, zipped
+
+NEEDS = (
+    *("chardet", "gmpy2", "lark", "msgspec"),
+    *("python-calamine", "python-dateutil", "rapidfuzz", "sympy"),
+)
+"""The libraries that reading and marking answers use."""
+
+
+def write(key: Key, progress: Progress) -> Written:
+    points = float(sum(blank.marks for blank in key.blanks(key.sheets[0])))
+    notes = [
+        f"Upload it under Configure Autograder, and set the autograder's points to {points:g}.",
+        "Export and upload it again after adding a student or changing the marking.",
+    ]
+    return Written(zipped(_files(key)), notes)
+
+
+def _files(key: Key) -> Files:
+    for script in ("setup.sh", "run_autograder"):
+        # Read as text, in case a checkout on Windows has changed the line endings.
+        yield script, (TEMPLATES / "gradescope" / script).read_text(encoding="utf-8")
+    yield "python-version", f"{sys.version_info.major}.{sys.version_info.minor}\n"
+    yield "requirements.txt", "".join(f"{name}=={version(name)}\n" for name in NEEDS)
+    # Marking needs no seed, and the same one may be behind other assignments.
+    yield "answer_keys/key.json", msgspec.json.encode(msgspec.structs.replace(key, seed=""))
+    package = Path(stepmark.__file__).parent
+    for folder, patterns in (
+        (package, ["**/*.py", "**/*.lark"]),
+        (TEMPLATES, ["*.py", "phrases/*"]),
+    ):
+        for path in sorted(path for pattern in patterns for path in folder.glob(pattern)):
+            yield f"lib/{path.relative_to(folder.parent).as_posix()}", path.read_bytes()

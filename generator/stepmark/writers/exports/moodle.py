@@ -1,0 +1,151 @@
+"""Moodle XML: a category for each question, with a cloze question for each variant."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from math import lcm
+
+from stepmark.course.key import Key
+from stepmark.course.quiz import Slot, slots
+from stepmark.marking.rounding import Fit, fit
+from stepmark.marking.verdict import Policy
+from stepmark.notation.values import Number, Undefined, Value, Values
+from stepmark.phrases import Language, phrases
+from stepmark.progress import Progress
+from stepmark.writers.documents import marks_text
+from stepmark.writers.exports import Written
+from stepmark.writers.exports.quiz_items import (
+    Item,
+    QuizBlank,
+    inline,
+    items,
+    quiz_notes,
+    refuse_unfit,
+    slot_marks,
+    slot_name,
+    xml,
+)
+from stepmark.writers.exports.tolerances import digits, margin, shortenings
+
+# Moodle shows the key as it is written here. This many more figures put no answer on the wrong
+# side of the margin, and are not too many to read.
+_SPARE_FIGURES = 5
+# Moodle decodes entities once, and then `\}` and `\#`. A `~` can only be hidden as an entity.
+_ESCAPES = str.maketrans({"&": "&amp;", "}": r"\}", "#": r"\#", "~": r"&amp;\#126;"})
+
+Mistaken = list[tuple[Value, str]]
+"""The values that listed mistakes lead to, each with its feedback."""
+
+
+def write(key: Key, progress: Progress) -> Written:
+    quiz = slots(key)
+    refuse_unfit(key, quiz, "Moodle")
+    rule = phrases("quiz", key.language)["moodle_rule"].format(figures=key.policy.figures)
+
+    def questions(slot: Slot) -> Iterator[tuple[str, str, str]]:
+        for item in progress(items(key, slot), len(slot.variants), slot_name(slot)):
+            page = item.page(rule, list(_fields(item, key.policy, key.language)))
+            yield f"{item.variant.id} {item.code}", page, item.solution()
+
+    categories = [(_category(key, slot), questions(slot)) for slot in quiz]
+    return Written(xml("moodle.xml", categories=categories).encode(), list(_notes(key, quiz)))
+
+
+def _category(key: Key, slot: Slot) -> str:
+    names = (f"{key.title[:200]} ({key.id})", slot_name(slot)[:200])
+    return "/".join(name.replace("/", "//").replace("<", "‹") for name in names)
+
+
+def _notes(key: Key, quiz: list[Slot]) -> Iterator[str]:
+    for slot in quiz:
+        marks = marks_text(slot_marks(key, slot))
+        yield f"Add one random question from '{slot_name(slot)}', with a maximum mark of {marks}."
+    yield "Under Review options, allow feedback and right answers only after the quiz is closed."
+    if (100 * Fraction(key.policy.imprecise)).denominator > 1:
+        yield f"An imprecise answer earns {_imprecise(key.policy)}%: Moodle needs a whole number."
+    yield from quiz_notes(key)
+
+
+def _fields(item: Item, policy: Policy, language: Language) -> Iterator[list[str]]:
+    truth = {**item.question.known(item.variant), **{b.name: b.boxes.right for b in item.blanks}}
+    for place, (blank, weight) in enumerate(zip(item.blanks, _weights(item), strict=True)):
+        earlier = frozenset(other.name for other in item.blanks[:place])
+        mistaken = list(_mistaken(item, blank.name, earlier, truth, language))
+        if blank.boxes.picks:
+            yield [f"{{{weight}:MULTICHOICE_V:{'~'.join(_options(blank, mistaken))}}}"]
+            continue
+        exact = item.question.step[blank.name].count
+        wrong = [(blank.boxes.numbers(value), advice) for value, advice in mistaken]
+        fields = []
+        for box, right in enumerate(blank.boxes.numbers(blank.boxes.right)):
+            figures = None if exact else policy.figures
+            answers = list(_earning(right, figures, _imprecise(policy), language))
+            for numbers, advice in wrong:
+                if numbers and fit(numbers[box], right, figures) is Fit.MISS:
+                    answers += [f"%0%{near}#{advice}" for near in _close(numbers[box], figures)]
+            fields.append(f"{{{weight}:NUMERICAL:{'~'.join(answers)}}}")
+        yield fields
+
+
+def _weights(item: Item) -> list[int]:
+    """The weight of each of a blank's boxes. Moodle takes whole numbers only."""
+    shares = [blank.marks / len(blank.boxes) for blank in item.blanks]
+    scale = lcm(*(share.denominator for share in shares))
+    weights = [int(share * scale) for share in shares]
+    # A question with no weight at all would make Moodle divide by zero.
+    return weights if any(weights) else [1] * len(weights)
+
+
+def _mistaken(
+    item: Item, name: str, earlier: frozenset[str], truth: Values, language: Language
+) -> Iterator[tuple[Value, str]]:
+    advice = item.question.words(language).mistakes
+    for mistake, method in item.question.scheme.methods(name, earlier).mistaken.items():
+        with suppress(Undefined):
+            yield method(truth), _feedback(advice[mistake].title, advice[mistake].advice, language)
+
+
+def _options(blank: QuizBlank, mistaken: Mistaken) -> Iterator[str]:
+    for value, text in zip(blank.boxes.picks, blank.options, strict=True):
+        if value == blank.boxes.right:
+            yield f"={_escaped(text)}"
+        else:
+            advice = [f"#{advice}" for wrong, advice in mistaken if wrong == value]
+            yield "".join([_escaped(text), *advice[:1]])
+
+
+def _earning(right: Number, figures: int | None, percent: int, language: Language) -> Iterator[str]:
+    """The answers that earn marks. Moodle takes the first that matches, so the best come first."""
+    yield from (f"={near}" for near in _close(right, figures))
+    if figures and margin(right, figures):
+        why = _escaped(phrases("marking", language)["reasons"]["imprecise"].format(figures=figures))
+        for short in shortenings(right, figures - 1):
+            if fit(short, right, figures) is Fit.COARSE:
+                yield f"%{percent}%{digits(short, figures)}:0#{why}"
+
+
+@lru_cache(maxsize=16384)
+def _close(number: Number, figures: int | None) -> tuple[str, ...]:
+    """`value:tolerance` for all that passes for `number`: the band round it, and its cut-off."""
+    if figures is None:
+        return (f"{number}:0",) if number.denominator == 1 else ()
+    within = margin(number, figures)
+    band = f"{digits(number, figures + _SPARE_FIGURES)}:{digits(within, 1)}"
+    cut = shortenings(number, figures)[0]
+    return (band, f"{digits(cut, figures)}:0") if abs(cut - number) > within else (band,)
+
+
+def _imprecise(policy: Policy) -> int:
+    return round(100 * Fraction(policy.imprecise))
+
+
+@lru_cache(maxsize=1024)
+def _feedback(title: str, advice: str, language: Language) -> str:
+    say = phrases("marking", language)
+    return _escaped(inline(say["reasons"]["named"].format(title=title) + say["space"] + advice))
+
+
+def _escaped(html: str) -> str:
+    # A last backslash would hide the delimiter that follows it.
+    return html.translate(_ESCAPES) + " " * html.endswith("\\")

@@ -1,0 +1,163 @@
+"""A variant as a quiz question, in HTML with maths for MathJax. Each LMS supplies the boxes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, lru_cache
+from html import escape
+from string import ascii_uppercase
+from typing import Any
+
+from markupsafe import Markup
+from msgspec.structs import replace
+
+from stepmark.course.key import Key, Question, Variant
+from stepmark.course.quiz import Boxes, Slot, Term, boxes
+from stepmark.errors import InputError
+from stepmark.notation.symbols import spelt
+from stepmark.notation.values import shape
+from stepmark.phrases import Language
+from stepmark.writers import markup
+from stepmark.writers.documents import BlankView
+from stepmark.writers.environment import environment_for
+from stepmark.writers.solutions import WorkedQuestion, worked_question
+
+# What opens a box or a formula in an LMS. A word joiner after it keeps a user's text as text.
+_OPENER = re.compile(r"[\[{\\$]")
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# Canvas does not start MathJax for `\[`.
+_HTML = markup.Target(
+    markup.html_prose,
+    lambda latex, display: escape(f"$${latex}$$" if display else rf"\({latex}\)", quote=False),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class QuizBlank:
+    name: str
+    view: BlankView
+    boxes: Boxes
+    marks: Fraction
+
+    @property
+    def options(self) -> list[str]:
+        """A choice's options as HTML, each after its letter."""
+        lettered = zip(ascii_uppercase, self.view.options, strict=False)
+        return [f"{letter}. {inline(option.text)}" for letter, option in lettered]
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    code: str
+    question: Question
+    variant: Variant
+    worked: WorkedQuestion
+    blanks: tuple[QuizBlank, ...]
+
+    def page(self, rule: str, fields: Sequence[Sequence[str]], list_options: bool = False) -> str:
+        """The question. `fields` has the markup of each blank's boxes."""
+        macros = _macros()
+        blanks = [
+            _blank(blank.view, _grid(blank.boxes), self.worked.question.language, list_options)
+            % tuple(own)
+            for blank, own in zip(self.blanks, fields, strict=True)
+        ]
+        typed = not all(blank.boxes.picks for blank in self.blanks)
+        top = macros.statement(self.worked.question, self.code, rule if typed else "")
+        return "".join([top, *blanks])
+
+    def solution(self) -> str:
+        return str(_macros().solution(self.worked))
+
+
+def refuse_unfit(key: Key, quiz: Sequence[Slot], system: str, faults: Sequence[str] = ()) -> None:
+    """Name every blank that boxes cannot hold, along with the system's own `faults`."""
+    found = dict.fromkeys(faults)
+    for variant in (variant for slot in quiz for variant in slot.variants.values()):
+        question = key.question[variant.id]
+        for name in variant.answers:
+            try:
+                boxes(question, variant, name)
+            except InputError as why:
+                found[f"{question.id} ({question.exercise}), blank {name}: {why}"] = None
+    if found:
+        raise InputError(
+            "\n  ".join([f"{system} cannot mark these, so nothing was exported:", *found])
+            + "\nGenerate a copy of the assignment into a new folder, and there give each such "
+            'question form = "choice", or leave the blank out of its `ask`'
+        )
+
+
+def items(key: Key, slot: Slot) -> Iterator[Item]:
+    # A picture would be a file of its own, which students can find before the quiz has closed.
+    questions = {question.id: replace(question, figure=None) for question in slot.questions}
+    for code, variant in slot.variants.items():
+        question = questions[variant.id]
+        worked = worked_question(question, variant, key.language, slot.number)
+        marked = zip(question.marks(variant).items(), worked.question.blanks, strict=True)
+        blanks = [
+            QuizBlank(name, view, boxes(question, variant, name), marks)
+            for (name, marks), view in marked
+        ]
+        yield Item(code, question, variant, worked, tuple(blanks))
+
+
+def slot_name(slot: Slot) -> str:
+    return f"{slot.number} {' + '.join(question.id for question in slot.questions)}"
+
+
+def slot_marks(key: Key, slot: Slot) -> Fraction:
+    variant = next(iter(slot.variants.values()))
+    return sum(key.question[variant.id].marks(variant).values(), Fraction())
+
+
+def quiz_notes(key: Key) -> Iterator[str]:
+    for question in key.questions:
+        if question.shares:
+            yield f"{question.id} is drawn apart from {question.shares}, so their data will differ."
+    if any(key.language_of(sheet) != key.language for sheet in key.sheets):
+        yield f"Everyone gets the quiz in the assignment's language ({key.language})."
+
+
+def inline(markdown: str) -> str:
+    return markup.convert(markdown, _HTML, inline=True)
+
+
+def xml(template: str, **context: Any) -> str:
+    return _NOT_IN_XML.sub("", _jinja().get_template(template).render(context))
+
+
+@lru_cache(maxsize=1024)
+def _blank(view: BlankView, grid: Any, language: Language, list_options: bool) -> str:
+    """A blank as a %-pattern for its boxes. Most are the same in every variant."""
+    page = str(_macros().blank(view, *grid, language, list_options, ascii_uppercase))
+    return page.replace("%", "%%").replace("<box>", "%s")
+
+
+def _grid(layout: Boxes) -> tuple[tuple[int, ...], tuple[str, ...]]:
+    return shape(layout.right), tuple(map(_term_latex, layout.terms))
+
+
+def _term_latex(term: Term) -> str:
+    return " ".join(spelt(name) + (f"^{{{power}}}" if power > 1 else "") for name, power in term)
+
+
+@cache
+def _jinja() -> Any:
+    return environment_for(
+        "quiz",
+        None,
+        prose=lambda text: Markup(markup.convert(text, _HTML)),
+        inline=lambda text: Markup(inline(text)),
+        maths=lambda latex: Markup(_HTML.maths(latex, False)),
+        working=lambda parts: Markup(
+            " ".join([_HTML.maths(rf"\displaystyle {{}}{part}", False) for part in parts])
+        ),
+        inert=lambda text: _OPENER.sub("\\g<0>\u2060", text),
+    )
+
+
+@cache
+def _macros() -> Any:
+    return _jinja().get_template("item.html").module

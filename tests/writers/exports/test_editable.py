@@ -1,0 +1,128 @@
+import re
+import shutil
+import subprocess
+import sys
+from io import BytesIO
+from xml.etree.ElementTree import fromstring
+from zipfile import ZipFile
+
+import pytest
+from msgspec.structs import replace
+from pypdfium2 import PdfDocument
+
+from lms import SAMPLE
+from stepmark.course.key import Cover
+from stepmark.course.key_file import write_key
+from stepmark.folder import Folder
+from stepmark.progress import silently
+from stepmark.writers.exports import docx, latex
+from stepmark.writers.exports.omml import omml
+
+HOSTILE = r"[a] \input{x} & 50% #1 $y_^~ <b> -- **z** <item>"
+
+
+@pytest.fixture
+def key(make_key):
+    key = make_key(SAMPLE, students=1)
+    sheet = replace(key.sheets[0], name="示例")
+    return replace(key, title=HOSTILE, sheets=(sheet,), cover=Cover(60, "", (HOSTILE,)))
+
+
+@pytest.fixture
+def folder(key, tmp_path):
+    write_key(Folder(tmp_path / "hw"), key)
+    return tmp_path / "hw"
+
+
+@pytest.mark.parametrize(
+    ("source", "outline"),
+    [
+        (r"\frac{1}{2}", "<f><num>1</num><den>2</den></f>"),
+        (r"x_i^2", "<sSubSup><e>x</e><sub>i</sub><sup>2</sup></sSubSup>"),
+        (r"\hat y", "<acc><e>y</e></acc>"),
+        (r"\sqrt{3}", "<rad><e>3</e></rad>"),
+        (r"\left(a\right)\left(b\right)", "<d><e>a</e></d><d><e>b</e></d>"),
+        (r"{(a)(b)}", "(a)(b)"),
+        (r"\begin{bmatrix}1&2\end{bmatrix}", "<d><e><m><mr><e>1</e><e>2</e></mr></m></e></d>"),
+        (r"\ln x < 1", "lnx&lt;1"),
+    ],
+)
+def test_latex_becomes_words_equations(source, outline):
+    bare = re.sub(r"<(\w:\w+Pr)>.*?</\1>|<[^>]*/>|</?m:(r|t|oMath)\b[^>]*>", "", omml(source))
+    assert bare.replace("m:", "") == outline
+
+
+def test_word_files_have_equations_and_keep_text_as_text(key):
+    sheet, solution = (
+        fromstring(ZipFile(BytesIO(content)).read("word/document.xml"))
+        for _, content in docx.write(key, silently).content
+    )
+    assert "".join(sheet.itertext()).count(HOSTILE) == 2
+    for document, has_answers in ((sheet, False), (solution, True)):
+        fractions = ["".join(fraction.itertext()) for fraction in document.iterfind(".//{*}f")]
+        assert "110" in fractions
+        assert ("158675" in fractions) is has_answers
+    assert solution.find(".//{*}drawing") is not None
+
+
+@pytest.mark.skipif(not shutil.which("xelatex"), reason="needs XeLaTeX")
+def test_latex_compiles_and_keeps_text_as_text(key, tmp_path):
+    for name, content in latex.write(key, silently).content:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    for kind, has_answers in (("sheets", False), ("solutions", True)):
+        (source,) = (tmp_path / kind).glob("*.tex")
+        command = ["xelatex", "-halt-on-error", "-interaction=batchmode", source.name]
+        subprocess.run(command, cwd=source.parent, check=True, capture_output=True)
+        with PdfDocument(source.with_suffix(".pdf")) as pages:
+            text = "".join("".join(page.get_textpage().get_text_range().split()) for page in pages)
+        assert HOSTILE.replace(" ", "") in text and "示例" in text
+        assert ("675" in text) is has_answers
+
+
+@pytest.mark.parametrize(
+    ("to", "name"),
+    [("moodle", "moodle.xml"), ("canvas", "canvas.zip"), ("gradescope", "gradescope.zip")],
+)
+def test_an_export_goes_with_the_answer_keys_and_holds_no_seed(run, key, folder, to, name):
+    write_key(Folder(folder), replace(key, seed="a-secret-seed"))
+    assert run("export", folder, "--to", to).exit_code == 0
+    path = folder / "answer_keys" / "exports" / name
+    parts = (
+        [path.read_bytes()] if to == "moodle" else map(ZipFile(path).read, ZipFile(path).namelist())
+    )
+    assert not any(b"a-secret-seed" in part for part in parts)
+    assert not (folder / "handouts").exists()
+
+
+def test_exporting_again_keeps_the_teachers_edits(run, folder):
+    run("export", folder, "--to", "latex")
+    sheet, solution = sorted((folder / "answer_keys").rglob("*.tex"))
+    sheet.write_text("edited", encoding="utf-8")
+    solution.unlink()
+    assert "Kept" in run("export", folder, "--to", "latex").output
+    assert sheet.read_text(encoding="utf-8") == "edited" and solution.exists()
+
+
+@pytest.mark.parametrize(
+    ("to", "out", "why"),
+    [
+        ("moodel", "a.xml", "did you mean 'moodle'"),
+        ("moodle", "handouts/a.xml", "cannot go among the handouts"),
+        ("moodle", "answer_keys/key.json", "ends in .xml"),
+        ("docx", "a.docx", "name a folder, or a .zip"),
+    ],
+)
+def test_a_bad_format_or_place_is_refused(run, folder, to, out, why):
+    before = sorted(folder.rglob("*"))
+    result = run("export", folder, "--to", to, "--out", folder / out)
+    assert (result.exit_code, sorted(folder.rglob("*"))) == (2, before)
+    assert why in result.output
+
+
+def test_the_missing_extra_is_named(run, folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "docx", None)
+    for name in ("docx", "word"):
+        monkeypatch.delitem(sys.modules, f"stepmark.writers.exports.{name}")
+    result = run("export", folder, "--to", "docx")
+    assert result.exit_code == 2 and "pip install python-docx" in result.output
