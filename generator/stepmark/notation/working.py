@@ -143,8 +143,8 @@ def _numbers(part: _Part, upright: bool = False) -> Piece:
             return layout.minus(*[layout.times(*pair) for pair in pairs])
         case "list", _:
             return _listed(part, upright)
-        case "transpose", [only] if len(shape(value)) < 2:
-            return _numbers(only, upright)
+        case "transpose", [only]:
+            return _numbers(only, upright) if len(shape(value)) < 2 else value_piece(value)
         case "@", [left, right] if type(value) is not tuple:
             return _total("sum", ("*", SYMBOLIC["*"](left[1], right[1]), (left, right)))
         case "@", [left, right] if len(shape(left[1])) == 1:
