@@ -1,6 +1,5 @@
 import errno
 import json
-import os
 import sqlite3
 import subprocess
 import sys
@@ -9,9 +8,9 @@ from contextlib import closing
 from fractions import Fraction
 
 import pytest
-from classroom import RIGHT, SAMPLE, Classroom, row, scores, told
 
 import stepmark
+from classroom import RIGHT, SAMPLE, Classroom, row, scores, told
 from stepmark.course.key_file import read_key
 from stepmark.folder import Folder
 from stepmark.grading.record import Record
@@ -101,7 +100,7 @@ def test_a_withdrawn_file_leaves_nothing_stale(room):
     room.grade(row("s2"), name="late.csv")
     (room.folder.results / "my notes.txt").write_text("mine")
     assert scores(room.grade(withdraw=["answers.csv"], pdf=False)) == {"s2": "14"}
-    assert os.listdir(room.folder.results / "feedback") == ["s2.html"]
+    assert [path.name for path in room.folder.results.glob("feedback/*")] == ["s2.html"]
     assert (room.folder.results / "my notes.txt").read_text() == "mine"
 
 
@@ -246,6 +245,7 @@ def test_a_penalty_shows_in_every_file(room):
         ("late_percent = 110", "0 to 100"),
         ("[extensions]\ns11 = 2026-03-02", "unknown student 's11'"),
         ('reveal = "solution"', "did you mean 'solutions'"),
+        ("[handed_in]\ndeadline = 2026-03-02", "move it to the top"),
         ("attempts = 0", "attempts"),
         ("extensions = 3", "extensions"),
     ],

@@ -2,9 +2,9 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
-from classroom import SAMPLE, Classroom, row, scores, told
 
 import stepmark
+from classroom import SAMPLE, Classroom, row, scores, told
 from stepmark.grading.record import Record
 from stepmark.grading.review import decision_on
 
@@ -129,7 +129,8 @@ def test_an_untouched_file_does_not_undo_a_decision_made_elsewhere(room):
 
 def test_one_date_is_parted_by_what_it_would_mean_on_each_sheet(room):
     slopes = {"s1": "2/3", "s2": "34/21", "s3": "2/3"}  # b = 11/3 - 2w is then 7/3, or 3/7.
-    room.grade(*(row(id, w=w, b="7-Mar") for id, w in slopes.items()))
+    results = room.grade(*(row(id, w=w, b="7-Mar") for id, w in slopes.items()))
+    assert "s2: q1.b holds the date '7-Mar', perhaps made from 3/7 or 7/3" in told(results)
     notes = {case["students"]: case["note"] for case in room.review()}
     assert list(notes) == ["s1; s3", "s2"]
     assert "7/3 would be carried" in notes["s1; s3"]

@@ -1,6 +1,7 @@
 import pytest
-from classroom import RIGHT, SAMPLE, Classroom, row
 from pypdfium2 import PdfDocument
+
+from classroom import RIGHT, SAMPLE, Classroom, row
 
 OWN = '[[question]]\nexercise = "fit-and-step"\n'
 SAME_POINTS = f"{OWN}given = {{ points = [[1, 2], [2, 4], [3, 5]] }}\n"

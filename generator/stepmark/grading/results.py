@@ -37,7 +37,8 @@ class Marked(Struct, frozen=True):
 
     @property
     def needs_review(self) -> bool:
-        return self.verdict.status is Status.UNREADABLE and not self.overridden
+        is_unread = self.verdict.status is Status.UNREADABLE
+        return is_unread and not self.overridden and not self.blank.question.dropped
 
 
 class Result(Struct, frozen=True):
@@ -148,6 +149,7 @@ def _result(
         if decision.holds_for(sheet.code, work.answers.get(id, ""))
     }
     blanks = _marked(key, sheet, work.answers, decisions)
+    undecided = blanks.keys() - decisions.keys() if standing else ()
     earned, out_of = _totals(blanks)
     earlier = (_totals(_marked(old, sheet, work.answers, decisions)) for old in promised)
     best = max([earned, *(marks / whole * out_of for marks, whole in earlier if whole)])
@@ -167,7 +169,7 @@ def _result(
         days_late=days_late,
         time=time,
         time_doubt=doubt,
-        outdated=tuple(old for id, old in standing.items() if old and id not in decisions),
+        outdated=tuple(old for id, old in standing.items() if old and id in undecided),
     )
 
 

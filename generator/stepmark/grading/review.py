@@ -11,6 +11,7 @@ from stepmark.errors import InputError
 from stepmark.grading.history import Decision
 from stepmark.grading.intake.upload import quoted
 from stepmark.grading.results import Marked, Result, Results, shown
+from stepmark.grading.submission import Problem
 from stepmark.marking.verdict import Status
 from stepmark.notation.reading import Unreadable, read_answer
 from stepmark.notation.values import Kind, Rational
@@ -46,10 +47,25 @@ def cases(results: Results) -> dict[Case, list[str]]:
     return {case: found[case] for case in order}
 
 
+def date_problems(results: Results) -> Iterator[Problem]:
+    """A date is a spreadsheet's doing, not the student's, so the teacher hears of each one."""
+    for result in results.students:
+        for id, marked in result.blanks.items():
+            if marked.needs_review and (readings := _fractions_behind(marked.typed)):
+                yield Problem(
+                    f"{result.student}: {id} holds the date '{quoted(marked.typed)}', perhaps made "
+                    f"from {' or '.join(readings)}; say what was meant in review.xlsx",
+                    result.student,
+                )
+
+
 def decision_on(
     key: Key, student: str, id: str, typed: str, meant: str = "", marks: str = "", comment: str = ""
 ) -> Decision:
-    """The teacher's words about the answer `typed` in blank `id`, checked. None withdraws."""
+    """The teacher's words about the answer `typed` in blank `id`, checked.
+
+    With no words, it withdraws their earlier decision.
+    """
     sheet, meant, marks = key.sheet[student], meant.strip(), marks.strip()
     if meant:
         verdict = mark_sheet(key, sheet, {id: meant})[id]

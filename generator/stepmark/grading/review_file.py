@@ -78,7 +78,7 @@ def review_bytes(cases: Mapping[Case, Sequence[str]]) -> bytes:
 
 def read_edits(content: bytes, name: str, key: Key, history: History) -> Edits:
     """The decisions that `history` lacks. A bad row is a problem, and never stops the others."""
-    chosen: dict[tuple[str, str], tuple[int, str, Decision]] = {}
+    chosen: dict[tuple[str, str], tuple[tuple[bool, int], str, Decision]] = {}
     faults = []
     try:
         rows = list(_read_rows(content, name))
@@ -92,11 +92,12 @@ def read_edits(content: bytes, name: str, key: Key, history: History) -> Edits:
             continue
         size = len(_students(row["students"], key)) if decisions else 0
         for new in decisions:
-            # A row for one student outranks the group that they are in.
-            least, other, old = chosen.setdefault((new.student, new.blank), (size, place, new))
-            if size < least or (new and not old):
-                chosen[new.student, new.blank] = size, place, new
-            elif size == least and new and _bare(new) != _bare(old):
+            # A decision outranks a cleared row, and a row for one student outranks their group.
+            rank = (not new, size)
+            best, other, old = chosen.setdefault((new.student, new.blank), (rank, place, new))
+            if rank < best:
+                chosen[new.student, new.blank] = rank, place, new
+            elif rank == best and new and _bare(new) != _bare(old):
                 faults.append(f"{place}: {other} decides {new.student}'s {new.blank} too; keep one")
     return Edits(
         tuple(new for _, _, new in chosen.values() if _is_news(new, history)),

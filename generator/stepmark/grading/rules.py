@@ -101,6 +101,8 @@ def _tidied(table: dict[str, Any]) -> dict[str, Any]:
         table["deadline"] = _moment("deadline", table["deadline"])
     for name in table.keys() & _BY_STUDENT:
         if isinstance(times := table[name], dict):
+            for rule in times.keys() & Rules.__struct_fields__:
+                raise InputError(f"{rule} is under [{name}]; move it to the top of the file")
             table[name] = {id: _moment(f"{name}, {id}", time) for id, time in times.items()}
     return table
 
@@ -112,10 +114,7 @@ def _moment(place: str, written: object) -> datetime:
         if re.match(r"\d{4}-\d\d-\d\d", text):
             moment = datetime.fromisoformat(text if text[10:] else f"{text} 23:59")
             return moment.astimezone().replace(tzinfo=None) if moment.tzinfo else moment
-    raise InputError(
-        f"{place}: cannot read the time '{text}'; write it as \"2026-03-02 18:30\", "
-        "and keep other rules above [extensions]"
-    )
+    raise InputError(f"{place}: cannot read the time '{text}'; write it as \"2026-03-02 18:30\"")
 
 
 def _checked(rules: Rules, key: Key) -> Rules:

@@ -14,6 +14,7 @@ from stepmark.grading.record import Record
 from stepmark.grading.release import Release
 from stepmark.grading.replacing import replacing
 from stepmark.grading.results import Results, mark_class
+from stepmark.grading.review import date_problems
 from stepmark.grading.review_round import Review
 from stepmark.grading.rules import Reveal, read_rules, write_rules
 from stepmark.grading.submission import Problem
@@ -54,8 +55,8 @@ def grade(
     with opened(folder) as key:
         read_rules(folder, key, changes)
         submissions, problems = collect(key, paths)
-        record = Record(folder)
-        record.add(submissions, problems, [path.name for path in paths], withdraw)
+        names = [name for path in paths for name in (path.resolve().name, path.as_posix())]
+        Record(folder).add(submissions, problems, names, withdraw)
         rules = write_rules(folder, key, changes)
         review = Review(folder, key)
         results = mark_class(key, review.history, rules, progress)
@@ -77,11 +78,12 @@ def publish(
 ) -> Graded:
     """Write all the results into `draft`. `found` are the problems with this run's files."""
     unwritten = review.take_in(results)
-    results = replace(results, problems=(*found, *results.problems, *review.problems, *unwritten))
+    problems = (*found, *review.problems, *unwritten, *results.problems, *date_problems(results))
+    results = replace(results, problems=problems)
     recent = set(found)
     earlier = tuple(one for one in Record(review.folder).problems() if one not in recent)
     release = Release(results.key, review.history, results.rules, datetime.now())
     write_marks(results, earlier, draft)
-    write_feedback(results, release, draft / "feedback", progress)
+    write_feedback(results, release, draft / "feedback", progress, review.folder.root / "templates")
     held_back = sum(any(map(release.holds_back, one.sheet.questions)) for one in results.students)
     return Graded(review.folder, results, earlier, held_back)

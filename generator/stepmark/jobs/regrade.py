@@ -14,7 +14,7 @@ from stepmark.grading.record import Record
 from stepmark.grading.replacing import replacing
 from stepmark.grading.results import Results, mark_class
 from stepmark.grading.review_round import Review
-from stepmark.grading.rules import read_rules
+from stepmark.grading.rules import read_rules, write_rules
 from stepmark.jobs.grade import Graded, opened, publish
 from stepmark.progress import Progress, silently
 
@@ -56,6 +56,7 @@ def regrade(
         if not apply:
             after = replace(after, problems=(*after.problems, *review.problems))
             return Regraded(changes(before, after), after, None)
+        write_rules(folder, key)
         with replacing(folder.results) as draft:
             graded = publish(after, review, draft, (), progress)
             # The promise lands before the key, so that no interruption lets a mark fall.

@@ -75,18 +75,24 @@ class FeedbackView:
 
 
 def write_feedback(
-    results: Results, release: Release, folder: Path, progress: Progress = silently
+    results: Results,
+    release: Release,
+    folder: Path,
+    progress: Progress = silently,
+    templates: Path | None = None,
 ) -> None:
     """A page for each student who handed in, and a PDF too if the rules ask for it."""
+    templates = templates if templates and templates.is_dir() else None
     folder.mkdir()
 
     def typst_sources() -> Iterator[tuple[Path, str]]:
         """Writes the web pages on its way, so that each view is built once."""
         for result in progress(results.students, len(results.students), "Feedback"):
             view, stem = feedback_view(results.key, result, release), file_stem(result.student)
-            (folder / f"{stem}.html").write_bytes(render("feedback.html", feedback=view).encode())
+            page = render("feedback.html", templates, feedback=view)
+            (folder / f"{stem}.html").write_bytes(page.encode())
             if results.rules.pdf:
-                yield folder / f"{stem}.pdf", render("feedback.typ", feedback=view)
+                yield folder / f"{stem}.pdf", render("feedback.typ", templates, feedback=view)
 
     for path, document in pdfs(typst_sources()):
         path.write_bytes(document)
