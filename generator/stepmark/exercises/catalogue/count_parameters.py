@@ -68,15 +68,15 @@ STEPS = (
     Step(
         "x_ones",
         r"\tilde{x}",
-        joined("1", "x"),
-        mistakes={"zero_for_one": joined("0", "x"), "wrong_end": joined("x", "1")},
+        joined("x", "1"),
+        mistakes={"zero_for_one": joined("x", "0"), "wrong_end": joined("1", "x")},
         shown="",
     ),
     Step(
         "w_all",
         r"\tilde{w}",
-        joined("b", "w"),
-        mistakes={"one_for_bias": joined("1", "w"), "wrong_end": joined("w", "b")},
+        joined("w", "b"),
+        mistakes={"one_for_bias": joined("w", "1"), "wrong_end": joined("b", "w")},
         shown="",
     ),
     Step(
@@ -94,12 +94,12 @@ def check(known: Known) -> dict[str, Any]:
 
     def design(rows: float, features: float) -> Any:
         return np.broadcast_to(
-            np.append(1, np.zeros(int(features))), (int(rows), int(features) + 1)
+            np.append(np.zeros(int(features)), 1), (int(rows), int(features) + 1)
         )
 
     first = design(known["N"], known["D"])
     later = design(known["N"] + known["N_more"], known["D"] + known["D_more"])
-    x_ones, w_all = np.append(1, known["x"]), np.append(known["b"], known["w"])
+    x_ones, w_all = np.append(known["x"], 1), np.append(known["w"], known["b"])
     return {
         "parameters": first[0].size,
         "shape": first.shape,
