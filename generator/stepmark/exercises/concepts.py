@@ -34,7 +34,8 @@ _FIT = (
     Step("mse", r"\mathrm{MSE}", "mean(residual^2)"),
 )
 # Evenly spaced, so that the parabola and the held-out fits are tidy too.
-_TIDY = "x[2] == x_mean and denominator(y_mean) == 1 and b != 0 and mse <= 2"
+_TIDY = """x[2] == x_mean and x[1] >= 0 and denominator(y_mean) == 1
+    and abs(w) > 1 and b != 0 and mse <= 2"""
 _TRIES = 10_000
 
 
