@@ -1,0 +1,140 @@
+{% from "question.typ" import blank %}
+{% from "worked.typ" import working %}
+{% set sheet = phrases("sheet", guide.language) %}
+{% macro section(part) %}
+#heading({{ part.title }})
+{% if part.text is defined %}
+#block(sticky: true, {{ part.text|prose }})
+{% endif %}
+{% endmacro %}
+{% macro problem(question) %}
+#panel[
+#{{ question.statement|prose }}
+
+#aside[#strong({{ sheet.convention }}) #{{ question.convention|inline }}]
+]
+{% endmacro %}
+{% macro formula(key) %}text(top-edge: "bounds", bottom-edge: "bounds", {{ ("\\displaystyle " ~ key.latex)|maths }}){% endmacro %}
+{% macro refuted(trap) %}[#text(fill: warning, {{ say.cards.claim.format(claim=trap.claim)|inline }}) #{{ (say.cards.wrong ~ trap.correction)|inline }}]{% endmacro %}
+{% include "preamble.typ" without context +%}
+#show: paper.with(
+  title: {{ say.title }},
+  language: {{ guide.language }},
+  size: {{ paper }},
+  foot: {{ say.foot.format(seed=guide.seed|truncate(40)) }},
+  folio: ({% for words in sheet.page %}{{ words }},{% endfor %}),
+)
+#let accent = rgb("1f4e8c")
+#let warning = rgb("9c2a20")
+#show heading.where(level: 1): set text(fill: accent)
+#let note(label, colour, body) = block(
+  width: 100%,
+  stroke: (left: 1.5pt + colour),
+  inset: (left: 0.8em, y: 0.3em),
+  breakable: false,
+  text(fill: colour, strong(label)) + h(0.7em) + body,
+)
+#let rows(columns, inset: 0.6em, ..cells) = table(
+  columns: columns,
+  align: horizon,
+  inset: (x: 0.5em, y: inset),
+  stroke: (x: none, y: hairline),
+  ..cells.named(),
+  ..cells.pos().map(cell => table.cell(breakable: false, cell)),
+)
+
+#masthead({{ say.title }}, subtitle: {{ say.subtitle }})
+
+#heading({{ say.sentence.title }})
+#panel({{ say.sentence.text|prose }})
+
+{{ section(say.analogy) }}
+#note({{ say.analogy.limits_title }}, warning, {{ say.analogy.limits|trim|inline }})
+
+{{ section(say.cards) }}
+{% for card in guide.cards %}
+#block(breakable: false, width: 100%, above: 1.6em, stroke: (top: hairline), inset: (top: 1em))[
+#heading(level: 2, text(fill: accent, {{ loop.index|string }}) + h(0.7em) + {{ card.concept.name }})
+#{{ card.concept.definition|prose }}
+{% if card.concept.formulas %}
+{% set keys = card.concept.formulas.values() %}
+#grid(
+  columns: (1fr,) * {{ keys|length }},
+  column-gutter: 1em,
+  row-gutter: 0.55em,
+  align: (_, row) => center + if row == 0 { horizon } else { top },
+  {% for key in keys %}{{ formula(key) }}, {% endfor +%}
+  {% for key in keys %}text(size: 8pt, fill: faint, {{ key.name|inline }}), {% endfor +%}
+)
+{% endif %}
+#list({% for fact in card.concept.facts %}{{ fact|inline }}, {% endfor %})
+#note({{ say.cards.example }}, accent, {{ card.example|inline }})
+#note({{ say.cards.trap }}, warning, {{ refuted(card.trap) }})
+]
+{% if card.picture %}
+#align(center, block(breakable: false, width: 88%, above: 1.2em)[
+#image(bytes({{ card.picture.svg }}), width: 100%, alt: {{ card.picture.about }})
+#block(above: 0.4em, align(left, aside({{ card.picture.caption|inline }})))
+])
+{% endif %}
+{% endfor %}
+
+{{ section(say.stages) }}
+#block(breakable: false, grid(
+  columns: (1fr, auto) * 3 + (1fr,),
+  inset: (column, _) => if calc.even(column) { 0.7em } else { 0.25em },
+  fill: (column, _) => if calc.even(column) { luma(244) },
+{% for stage, names in guide.stages.items() %}
+  [
+    #text(fill: accent, strong({{ say.stages[stage].title }}))
+
+    #text(size: 9.5pt, {{ say.stages[stage].text|inline }})
+
+    #text(size: 8.5pt, fill: faint, ({% for name in names %}{{ name }}, {% endfor %}).join(linebreak()))
+  ],
+  {% if not loop.last %}align(horizon, $arrow.r$),{% endif +%}
+{% endfor %}
+))
+#{{ say.stages.after|prose }}
+
+{{ section(say.traps) }}
+#heading(level: 2, {{ say.traps.thinking }})
+#list({% for trap in guide.traps %}{{ refuted(trap) }}, {% endfor %})
+#heading(level: 2, {{ say.traps.working }})
+#rows((1fr, 2.3fr), {% for slip in guide.slips %}text(fill: warning, {{ slip.title }}), {{ slip.advice|inline }}, {% endfor %})
+
+#block(breakable: false, above: 1.7em)[
+{{ section(say.routine) }}
+#rows((auto, 1fr), {% for step in say.routine.steps %}strong({{ say.routine.minutes.format(minutes=step.minutes) }}), {{ step.text|inline }}, {% endfor %})
+#{{ say.routine.after|prose }}
+]
+
+#block(breakable: false, above: 1.7em)[
+{{ section(say.by_heart) }}
+#rows((1fr, 1fr), inset: 0.5em, {% for key in guide.by_heart %}{{ key.name|inline }}, {{ formula(key) }}, {% endfor %})
+]
+
+{{ section(say.example) }}
+{{ problem(guide.example.question) }}
+{{ working(guide.example) }}
+
+{{ section(say.your_turn) }}
+{{ problem(guide.your_turn.question) }}
+{% for each in guide.your_turn.question.blanks %}
+{{ blank(each, guide.language) }}
+{% endfor %}
+
+#pagebreak()
+{{ section(say.answer) }}
+{{ working(guide.your_turn) }}
+
+#pagebreak()
+{{ section(say.flashcards) }}
+#{{ say.flashcards.on_paper|prose }}
+#rows((1fr, 1fr), stroke: (column, _) => (y: hairline, right: none, left: if column == 1 { (dash: "dashed", thickness: 0.5pt) }),
+{% for card in guide.cards %}
+{% for recall in card.concept.recall.values() %}
+  {{ recall.prompt|inline }}, {{ recall.answer|inline }},
+{% endfor %}
+{% endfor %}
+)
