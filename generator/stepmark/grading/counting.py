@@ -24,6 +24,10 @@ class Counted:
     """The submission that completed these answers. Sending the same again does not move it."""
     problems: tuple[Problem, ...] = ()
 
+    def answered(self, sheet: Sheet) -> Sheet:
+        """`sheet`, or where a quiz drew other variants, those that these answers are to."""
+        return self.last.answered(sheet) if self.last else sheet
+
 
 def counted(key: Key, sheet: Sheet, received: Sequence[Received]) -> Counted:
     """Each blank's answer from the latest submission that has a place for it."""
@@ -43,6 +47,9 @@ def counted(key: Key, sheet: Sheet, received: Sequence[Received]) -> Counted:
         if is_empty(submission.answers) and not is_empty(answers):
             notes.append(f"{submission.source}: is empty, so the earlier answers still count")
             continue
+        if old := next((one for one in since.values() if one.drawn != submission.drawn), None):
+            notes.append(f"{submission.source}: answers other numbers, and replaces {old.source}")
+            answers, since = {}, {}
         notes += _replacements(submission, answers, since)
         for id, text in submission.answers.items():
             if id not in answers or _differ(text, answers[id]) or since[id] in uncorrected:
@@ -112,6 +119,8 @@ def _other_sheet(
 
     A table with no codes is filed under the fresh sheet, whichever one its answers were for.
     """
+    if submission.drawn:
+        return None
     if submission.code != sheet.code:
         return submission.code
     if sheet.issue == 1:

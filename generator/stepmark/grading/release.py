@@ -28,13 +28,18 @@ class Release:
 
     @cached_property
     def _in_use(self) -> set[str]:
-        open_ = (variant for sheet in self._key.sheets for variant in self._open(sheet))
+        sheets, received = self._key.sheets, self._history.received.values()
+        open_ = [variant for sheet in sheets for variant in self._open(sheet)]
+        if open_ and any(one.submission.drawn for own in received for one in own):
+            # Whoever has yet to take a quiz may draw any variant.
+            open_ = [variant for sheet in sheets for variant in sheet.questions]
         return {numbers for variant in open_ for numbers in self._numbers(variant)}
 
     def _open(self, sheet: Sheet) -> Iterator[Variant]:
         """The questions that a student has yet to hand in, or has time to hand in again."""
         received = self._history.received.get(sheet.student, ())
-        answers = counted(self._key, sheet, received).answers
+        work = counted(self._key, sheet, received)
+        sheet, answers = work.answered(sheet), work.answers
         due, attempts = self._rules.due(sheet.student), self._rules.attempts
         used = sum(one.submission.code == sheet.code for one in received)
         has_time = due and not self._rules.days_late(sheet.student, self._now)

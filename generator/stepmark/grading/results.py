@@ -142,6 +142,7 @@ def _result(
     key: Key, sheet: Sheet, work: Counted, history: History, rules: Rules, promised: Sequence[Key]
 ) -> Result:
     assert work.last
+    sheet = work.answered(sheet)
     standing = history.decisions.get(sheet.student, {})
     decisions = {
         id: decision

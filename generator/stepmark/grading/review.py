@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from stepmark.course.key import Key
+from stepmark.course.key import Key, Sheet
 from stepmark.course.marking import mark_sheet
 from stepmark.errors import InputError
 from stepmark.grading.history import Decision
@@ -60,13 +60,22 @@ def date_problems(results: Results) -> Iterator[Problem]:
 
 
 def decision_on(
-    key: Key, student: str, id: str, typed: str, meant: str = "", marks: str = "", comment: str = ""
+    key: Key,
+    student: str,
+    id: str,
+    typed: str,
+    meant: str = "",
+    marks: str = "",
+    comment: str = "",
+    *,
+    on: Sheet | None = None,
 ) -> Decision:
     """The teacher's words about the answer `typed` in blank `id`, checked.
 
     With no words, it withdraws their earlier decision.
     """
-    sheet, meant, marks = key.sheet[student], meant.strip(), marks.strip()
+    # After a quiz, the sheet that was answered is not the one in the key.
+    sheet, meant, marks = on or key.sheet[student], meant.strip(), marks.strip()
     if meant:
         verdict = mark_sheet(key, sheet, {id: meant})[id]
         if verdict.status is Status.UNREADABLE:

@@ -149,9 +149,10 @@ def _decisions(row: Mapping[str, str], key: Key, history: History) -> Iterator[D
         if as_written and not any(stamp == old.row for old in standing.values()):
             continue
         sheet = _sheet(student, key)
+        sheet = counted(key, sheet, history.received.get(student, ())).answered(sheet)
         id = _blank(row["blank"], key, sheet)
         typed = _answer_seen(seen, id, key, sheet, history)
-        yield structs.replace(decision_on(key, student, id, typed, *words), row=stamp)
+        yield structs.replace(decision_on(key, student, id, typed, *words, on=sheet), row=stamp)
 
 
 def _students(cell: str, key: Key) -> list[str]:
