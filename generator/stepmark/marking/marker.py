@@ -86,6 +86,10 @@ class Marker:
         finding = self._meet_condition(blank, reading) or self._follow_through(blank, answer)
         if finding.status is Status.WRONG:
             return self._diagnose(place, answer, finding)
+        if finding.status is Status.IMPRECISE and self._charged:
+            # A mistake that is made again can land near the right value by chance.
+            again = self._diagnose(place, answer, finding)
+            finding = again if again.status is Status.CARRIED else finding
         if finding.origin and blank.step.possible and not self._possible(blank.step, reading):
             return replace(finding, remark="impossible")
         return finding
