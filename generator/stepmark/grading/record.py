@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 
 from msgspec import DecodeError, json, structs
 
@@ -30,6 +31,8 @@ _SCHEMA = (
     "CREATE TABLE promised (id INTEGER PRIMARY KEY, body BLOB UNIQUE)",
     f"PRAGMA user_version = {VERSION}",
 )
+# SQLite waits by sleeping and retrying, which starves some threads of a busy server. These queue.
+_TURN = Lock()
 _SUBMISSION = json.Decoder(Submission)
 
 
@@ -118,7 +121,7 @@ class Record:
             self.folder.record.mkdir(exist_ok=True)
         place = self.path if self.path.exists() or writes else ":memory:"
         try:
-            with closing(sqlite3.connect(place, _WAIT_SECONDS, isolation_level=None)) as db:
+            with _TURN, closing(sqlite3.connect(place, _WAIT_SECONDS, isolation_level=None)) as db:
                 is_new = not _version(db)
                 db.execute("BEGIN IMMEDIATE" if writes or is_new else "BEGIN")
                 if (version := _version(db)) > VERSION:
@@ -166,7 +169,7 @@ def _last(db: sqlite3.Connection, student: str, file: str) -> list[Submission]:
 
 def _said(submissions: Iterable[Submission]) -> list[object]:
     """Without the row, which may move, or the code, which a file that has none gets afresh."""
-    return [(one.answers, one.time, one.time_doubt) for one in submissions]
+    return [(one.answers, one.time, one.time_doubt, one.drawn) for one in submissions]
 
 
 def _forget_problems(db: sqlite3.Connection, names: Iterable[str]) -> bool:

@@ -61,7 +61,11 @@
   {{ outcome.status }},
   {{ phrases("marking", language).statuses.get(outcome.status) or say["teacher"] }},
   {{ outcome.marks ~ "/" ~ blank.marks }},
-  {{ blank.ask|prose }},
+  [#{{ blank.ask|prose }}
+{% for option in blank.options if option.letter and outcome.status != "correct" %}
+#block(above: 0.7em, aside[#strong({{ option.letter }}) #{{ option.text|inline }}])
+{% endfor %}
+  ],
 {% if outcome.typed.strip() %}
   (
 {% if outcome.read %}
