@@ -143,6 +143,11 @@ def test_log_likelihoods_are_exact():
     assert found == pytest.approx([-1.5 * log(8 * pi) - 1 / 4, -1.5 * log(pi / 9) - 1.5])
 
 
+def test_a_narrow_noise_does_not_underflow_the_check():
+    drawer = drawer_for("gaussian-mle", chosen={"sigma": "0.1"})
+    assert {drawer.draw(seed)[0].answers["variance"] for seed in "12345"} == {"1/100"}
+
+
 @pytest.mark.parametrize(
     ("name", "givens", "typed", "verdicts"),
     [
@@ -186,6 +191,7 @@ def test_marking(name, givens, typed, verdicts):
         ("singular-design", SINGULAR | {"y": "[1, 2]"}, "one entry for each row"),
         ("ridge", {"lambda": "-1"}, "cannot be negative"),
         ("map-estimate", {"sigma0": "0"}, "make it positive"),
+        ("gaussian-mle", {"points": "(1,2) (2,4) (3,6)"}, "no noise to estimate"),
         ("gaussian-mle", {"sigma": "-2"}, "make it positive"),
     ],
 )
@@ -207,3 +213,13 @@ def test_no_choice_is_a_free_mark(name, step):
     drawer = drawer_for(name)
     answers = Counter(drawer.draw(str(seed))[0].answers[step] for seed in range(100))
     assert max(answers.values()) <= 70
+
+
+def test_only_one_option_is_a_second_minimiser():
+    drawer = drawer_for("singular-design", form="choice")
+    for seed in range(100):
+        variant = drawer.draw(str(seed))[0]
+        picks = (
+            mark_question(drawer.question, variant, {"second": x}, Policy(), "en") for x in "ABCD"
+        )
+        assert sum(pick["second"].status == "correct" for pick in picks) == 1

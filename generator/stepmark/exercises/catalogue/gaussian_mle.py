@@ -111,11 +111,13 @@ def near_the_points(k: int) -> list[Given]:
 
 
 def check(known: Known) -> dict[str, Any]:
-    """By multiplying the points' normal densities."""
+    """Point by point, from the library's normal distribution."""
     x, y = known["points"].T
 
     def log_product(errors: Any, sigma: float) -> Any:
-        return np.log([NormalDist(0, sigma).pdf(error) for error in errors]).sum()
+        # Far out, a density underflows; its logarithm falls from the peak by z²/2.
+        noise = NormalDist(0, sigma)
+        return sum(np.log(noise.pdf(0)) - noise.zscore(error) ** 2 / 2 for error in errors)
 
     found, sigma = line_fit.check_line(known), known["sigma"]
     for k in "12":
@@ -127,7 +129,7 @@ def check(known: Known) -> dict[str, Any]:
         "variance": NormalDist(0, sigma).variance,
         "likelier": "neither" if not lead else "first" if lead > 0 else "second",
         "noise_variance": found["mse"],
-        "peak": log_product(found["residual"], found["residual"].std() or 1),
+        "peak": log_product(found["residual"], found["residual"].std()),
     }
 
 
@@ -146,7 +148,11 @@ EXERCISE = Exercise(
     ],
     steps=steps,
     check=check,
-    needs=A_LINE | {"sigma is a standard deviation, so make it positive": "sigma > 0"},
+    needs=A_LINE
+    | {
+        "sigma is a standard deviation, so make it positive": "sigma > 0",
+        "the points lie on a line, which leaves no noise to estimate; move one": "sse > 0",
+    },
     wants={
         "the candidates' likelihoods differ": "3 * abs(sse1 - sse2) >= variance",
         "neither candidate is the best line": "sse1 > sse and sse2 > sse",

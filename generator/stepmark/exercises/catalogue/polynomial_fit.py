@@ -132,6 +132,7 @@ EXERCISE = Exercise(
         f"model is one of {', '.join(LINEAR + NOT_LINEAR)}": f"any(model == {LINEAR + NOT_LINEAR})",
     },
     wants={
+        "the line is tidy too": "denominator(line) <= 10",
         "every weight has a part to play": "all(weights != 0)",
         "the parabola misses a point, if it can": "mse > 0 or count(x) == 3",
     },

@@ -25,7 +25,7 @@ RIDGE, PLAIN = r"\hat{\mathbf{w}}_{\lambda}", r"\hat{\mathbf{w}}_{0}"
 
 def steps(known: Known) -> list[Step]:
     free, mean = known["intercept"] == "free", known["added_to"] == "mean"
-    pattern, other_pattern = ("diag([1, 1])", "diag([1, 0])")[:: -1 if free else 1]
+    pattern, other_pattern = ("[[1, 0], [0, 1]]", "[[1, 0], [0, 0]]")[:: -1 if free else 1]
     size, other_size = ("squared_norm({})", "{}[1]^2")[:: -1 if free else 1]
     strength, other_strength = ("lambda", "count(x) * lambda")[:: -1 if mean else 1]
     fit, other_fit = ("squared_norm({})", "squared_norm({}) / count(x)")[:: -1 if mean else 1]
@@ -73,8 +73,8 @@ def steps(known: Known) -> list[Step]:
         ),
         Step("weights", RIDGE, "solve(shifted, moment)"),
         Step("least_squares", PLAIN, "solve(gram, moment)"),
-        *norm("norm", "weights", RIDGE, r"\hat{w}_{\lambda}"),
-        *norm("least_squares_norm", "least_squares", PLAIN, r"\hat{w}_{0}"),
+        *norm("norm", "weights", RIDGE, r"w_{\lambda}"),
+        *norm("least_squares_norm", "least_squares", PLAIN, "w_{0}"),
         *objective("objective", "weights", RIDGE, "norm") * (known["level"] != "easy"),
         *objective("least_squares_objective", "least_squares", PLAIN, "least_squares_norm")
         * (known["level"] == "hard"),

@@ -51,7 +51,11 @@ def steps(known: Known) -> list[Step]:
             r"\mathbf{w}'",
             "first + direction",
             condition="X @ second == X @ first and any(second != first)",
-            mistakes={"direction_alone": "direction", "scaled": "2 * first"},
+            mistakes={
+                "direction_alone": "direction",
+                "scaled": "2 * first",
+                "inverse_skipped": "transpose(X) @ y",
+            },
         ),
         Step(
             "shifted",
