@@ -211,6 +211,8 @@ def test_a_folder_with_no_key_is_not_created(tmp_path, run):
         ("late_percent_per_day = 20", ["2026-03-04 00:01"], "7"),
         ("late_percent_per_day = 20", ["2026-04-20 00:01"], "0"),
         ('[extensions]\ns1 = "2026-03-03 10:00"', [TUESDAY], "14"),
+        ('[extensions]\ns1 = "2026/3/3"', [TUESDAY], "14"),
+        ('[extensions]\ns1 = "2026年3月3日 9:59"', [TUESDAY], "63/5"),
         ("[extensions]\ns2 = 2026-03-09", [TUESDAY], "63/5"),
         ("[handed_in]\ns1 = 2026-03-03T09:00:00", [None], "63/5"),
     ],

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import datetime, timedelta
 from fractions import Fraction
 from math import ceil
@@ -16,6 +15,7 @@ from stepmark.course.assignment import explained, read_toml, share
 from stepmark.course.key import Key
 from stepmark.errors import InputError, at, unknown
 from stepmark.folder import Folder, write_whole
+from stepmark.grading.intake.times import local_time
 from stepmark.marking.verdict import Share
 from stepmark.phrases import TEMPLATES
 from stepmark.tables.separated import encoding_of
@@ -108,12 +108,11 @@ def _tidied(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _moment(place: str, written: object) -> datetime:
-    """A date alone lasts to its end."""
+    """The year comes first, which leaves one reading. A date alone lasts to its end."""
     text = str(written).strip()
-    with suppress(ValueError, OverflowError):
-        if re.match(r"\d{4}-\d\d-\d\d", text):
-            moment = datetime.fromisoformat(text if text[10:] else f"{text} 23:59")
-            return moment.astimezone().replace(tzinfo=None) if moment.tzinfo else moment
+    has_time = len(re.findall(r"\d+", text)) > 3
+    if re.match(r"\d{4}\D", text) and (moment := local_time(text if has_time else f"{text} 23:59")):
+        return moment
     raise InputError(f"{place}: cannot read the time '{text}'; write it as \"2026-03-02 18:30\"")
 
 
