@@ -13,7 +13,7 @@ from stepmark.course.drawing import Drawer, TooFewVariants, Unsuitable
 from stepmark.course.key import Key, Question, Sheet, Variant
 from stepmark.course.roster import Student
 from stepmark.errors import InputError, at, unknown
-from stepmark.exercises.exercise import Exercise
+from stepmark.exercises.exercise import BLANKS, Exercise
 from stepmark.notation.text import restored
 from stepmark.notation.values import Value, Values
 
@@ -103,7 +103,8 @@ class Dealer:
         raise InputError(f"no data suits both it and {ids}; let fewer questions share their data")
 
     def _take(self, id: str, values: Values) -> None:
-        if identity := self._drawers[id].identity(values):
+        # A bank's questions recur round a class anyway, so two sheets may have the same few.
+        if BLANKS not in values and (identity := self._drawers[id].identity(values)):
             self._taken[id].add(identity)
 
     def _code(self, student: str, issue: int) -> str:
