@@ -1,0 +1,192 @@
+"""How a class did: its scores, each question and step, and the mistakes that it made.
+
+Every figure is over the students who handed in and whose sheet asked that question or step.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from statistics import correlation, fmean, median, pstdev
+
+from stepmark.course.key import Blank, Question
+from stepmark.exercises.exercise import BLANKS
+from stepmark.grading.results import Marked, Results
+from stepmark.marking.verdict import FULL, Status
+
+BANDS = 10
+FEWEST_TO_CORRELATE = 10
+"""In a smaller group, a correlation says more about chance than about the question."""
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Of the scores, as shares from 0 to 1."""
+
+    mean: float
+    median: float
+    deviation: float
+    lowest: Fraction
+    highest: Fraction
+    bands: tuple[int, ...]
+    """How many fall in each tenth. The last holds full marks too."""
+
+
+@dataclass(frozen=True)
+class StepFigures:
+    blank: Blank
+    """As one of the sheets has it."""
+    label: str
+    """Empty where sheets print it under different labels."""
+    students: int
+    statuses: Counter[Status]
+    first_errors: int
+    """How many had nothing wrong in the question until here."""
+    success: float
+    """The mean credit."""
+    discrimination: float | None
+
+
+@dataclass(frozen=True)
+class QuestionFigures:
+    question: Question
+    students: int
+    success: float
+    """The mean share of its marks: what test theory calls its difficulty."""
+    discrimination: float | None
+    """Its correlation with the rest of the sheet, if that can be told."""
+    steps: tuple[StepFigures, ...]
+
+
+@dataclass(frozen=True)
+class MistakeFigures:
+    name: str
+    students: int
+    of: int
+    """How many had the chance to make it."""
+    example: Marked
+    """From the step where it was made most."""
+
+
+@dataclass(frozen=True)
+class Statistics:
+    spread: Spread | None
+    questions: tuple[QuestionFigures, ...]
+    mistakes: tuple[MistakeFigures, ...]
+    """The commonest first."""
+
+
+@dataclass
+class _Item:
+    """A step or a question: each student's share of it, and of the rest of their sheet."""
+
+    shares: list[float] = field(default_factory=list)
+    pairs: list[tuple[float, float]] = field(default_factory=list)
+
+    def add(self, share: float, worth: float, earned: float, out_of: float) -> None:
+        self.shares.append(share)
+        if out_of - worth > 1e-9:
+            self.pairs.append((share, round((earned - share * worth) / (out_of - worth), 9)))
+
+    @property
+    def discrimination(self) -> float | None:
+        if len(self.pairs) < FEWEST_TO_CORRELATE:
+            return None
+        own, rest = zip(*self.pairs, strict=True)
+        return correlation(own, rest) if min(own) < max(own) and min(rest) < max(rest) else None
+
+
+def class_statistics(results: Results) -> Statistics:
+    work: dict[str, list[list[Marked]]] = defaultdict(list)
+    items: dict[str, _Item] = defaultdict(_Item)
+    for result in results.students:
+        earned, out_of = float(result.earned), float(result.out_of)
+        for variant in result.sheet.questions:
+            answers = [result.blanks[f"{variant.id}.{name}"] for name in variant.answers]
+            work[variant.id].append(answers)
+            credits = [_credit(marked) for marked in answers]
+            worths = [m.blank.marks.numerator / m.blank.marks.denominator for m in answers]
+            for marked, credit, worth in zip(answers, credits, worths, strict=True):
+                items[marked.blank.id].add(credit, worth, earned, out_of)
+            # A dropped question is worth nothing, but still shows what the class can do.
+            share = fmean(credits, worths if any(worths) else None)
+            items[variant.id].add(share, sum(worths), earned, out_of)
+    asked = [question for question in results.key.questions if question.id in work]
+    mistakes = [one for question in asked for one in _mistakes(question, work[question.id])]
+    return Statistics(
+        _spread([result.share for result in results.students]),
+        tuple(_question(question, work[question.id], items) for question in asked),
+        tuple(sorted(mistakes, key=lambda one: (-one.students, one.of))),
+    )
+
+
+def is_bank(question: Question) -> bool:
+    """Whether its blanks are questions of their own, of which each sheet has a few."""
+    return BLANKS in question.symbols
+
+
+def status_of(marked: Marked) -> Status:
+    """The marker's, unless the teacher has set the marks."""
+    if marked.decision is None or not marked.overridden:
+        return marked.verdict.status
+    return Status.CORRECT if _credit(marked) >= 1 else Status.WRONG
+
+
+def _credit(marked: Marked) -> float:
+    if marked.decision and marked.decision.credit:
+        return float(Fraction(marked.decision.credit))
+    return 1.0 if marked.verdict.credit is FULL else float(marked.verdict.credit)
+
+
+def _spread(shares: Sequence[Fraction]) -> Spread | None:
+    if not shares:
+        return None
+    bands = Counter(min(share * BANDS // 1, BANDS - 1) for share in shares)
+    floats = list(map(float, shares))
+    counts = tuple(bands[band] for band in range(BANDS))
+    return Spread(fmean(floats), median(floats), pstdev(floats), min(shares), max(shares), counts)
+
+
+def _question(
+    question: Question, work: Sequence[Sequence[Marked]], items: dict[str, _Item]
+) -> QuestionFigures:
+    by_step: dict[str, list[Marked]] = {step.name: [] for step in question.steps}
+    first_errors = Counter[str]()
+    for answers in work:
+        for marked in answers:
+            by_step[marked.blank.step.name].append(marked)
+        wrong = [one.blank.id for one in answers if status_of(one) is Status.WRONG]
+        first_errors.update(wrong if is_bank(question) else wrong[:1])
+
+    def step(answers: Sequence[Marked]) -> StepFigures:
+        blank = answers[0].blank
+        return StepFigures(
+            blank,
+            blank.label if all(one.blank.label == blank.label for one in answers) else "",
+            len(answers),
+            Counter(map(status_of, answers)),
+            first_errors[blank.id],
+            fmean(items[blank.id].shares),
+            items[blank.id].discrimination,
+        )
+
+    item, steps = items[question.id], tuple(map(step, filter(None, by_step.values())))
+    return QuestionFigures(question, len(work), fmean(item.shares), item.discrimination, steps)
+
+
+def _mistakes(question: Question, work: Sequence[Sequence[Marked]]) -> Iterator[MistakeFigures]:
+    """A student who repeats a mistake in a question counts once."""
+    made = defaultdict(list)
+    for answers in work:
+        named = (one for one in reversed(answers) if one.verdict.mistake)
+        firsts = {one.verdict.mistake: one for one in named if status_of(one) is Status.WRONG}
+        for name, marked in firsts.items():
+            made[str(name)].append(marked)
+    asked = Counter(marked.blank.step.name for answers in work for marked in answers)
+    for name, examples in made.items():
+        ((usual, _),) = Counter(one.blank.id for one in examples).most_common(1)
+        example = next(one for one in examples if one.blank.id == usual)
+        # No sheet has two of a bank's questions on one misconception.
+        tempted = sum(asked[step.name] for step in question.steps if name in step.mistakes)
+        chances = tempted if is_bank(question) else len(work)
+        yield MistakeFigures(name, len(examples), chances, example)

@@ -1,0 +1,109 @@
+"""The teacher's report on a class, as one web page that opens with what to teach again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from stepmark.course.key import Blank
+from stepmark.grading.intake.upload import quoted
+from stepmark.grading.results import Results, shown
+from stepmark.grading.statistics import (
+    FEWEST_TO_CORRELATE,
+    MistakeFigures,
+    Statistics,
+    StepFigures,
+    class_statistics,
+    is_bank,
+)
+from stepmark.marking.comments import describe
+from stepmark.marking.verdict import Status
+from stepmark.phrases import Language
+from stepmark.writers.documents import option_text
+from stepmark.writers.environment import render
+from stepmark.writers.wording import Wording
+
+MOST_LESSONS = 5
+LONGEST_EXAMPLE = 120
+WEAK_SUCCESS = 0.8
+"""A step whose mean credit is lower is worth going over."""
+WEAK_DISCRIMINATION = 0.2
+
+
+@dataclass(frozen=True)
+class MistakeView:
+    """Its text is Markdown, but for `typed`. The example names nobody, so a class may see it."""
+
+    figures: MistakeFigures
+    title: str
+    advice: str
+    statement: str
+    typed: str
+    """Plain. Empty for a choice, whose letter means nothing without the sheet."""
+    chosen: str
+    right: str
+
+
+def report_page(results: Results, language: Language | None = None) -> str:
+    """The whole page, which needs no other file. It holds answers and names, so is private."""
+    language = language or results.key.language
+    figures = class_statistics(results)
+    mistakes = [_mistake_view(one, language) for one in figures.mistakes]
+    marked = (one for result in results.students for one in result.blanks.values())
+    return render(
+        "report.html",
+        language=language,
+        results=results,
+        figures=figures,
+        lessons=mistakes[:MOST_LESSONS],
+        other_mistakes=mistakes[MOST_LESSONS:],
+        weak_steps=_weak_steps(figures),
+        unread=sum(one.needs_review for one in marked),
+        ask=partial(_ask, language=language),
+        title=partial(_title, language=language),
+        is_bank=is_bank,
+        shown=shown,
+        statuses=list(Status),
+        fewest=FEWEST_TO_CORRELATE,
+        weak=WEAK_DISCRIMINATION,
+    )
+
+
+def _weak_steps(figures: Statistics) -> Sequence[StepFigures]:
+    """By the credit lost, so that a question that only one student drew does not lead."""
+    steps = (step for question in figures.questions for step in question.steps)
+    weak = [step for step in steps if step.success < WEAK_SUCCESS]
+    return sorted(weak, key=lambda step: (step.success - 1) * step.students)[:MOST_LESSONS]
+
+
+def _mistake_view(figures: MistakeFigures, language: Language) -> MistakeView:
+    blank, verdict = figures.example.blank, figures.example.verdict
+    wording, prose = _wording(blank, language), blank.question.words(language)
+    right = blank.variant.answers[blank.step.name]
+    if offered := blank.variant.options.get(blank.step.name):
+        picked = [offered[ord(letter) - ord("A")] for letter in verdict.read.split(", ")]
+    else:
+        picked = [verdict.read] if right in ("true", "false") else []
+    words = describe(figures.name, prose.mistakes, language)
+    return MistakeView(
+        figures,
+        words.title,
+        words.advice,
+        statement="" if is_bank(blank.question) else wording.fill(prose.statement),
+        typed="" if picked else quoted(verdict.typed, LONGEST_EXAMPLE),
+        chosen="; ".join(option_text(option, blank.step, wording) for option in picked),
+        right=option_text(right, blank.step, wording),
+    )
+
+
+def _wording(blank: Blank, language: Language) -> Wording:
+    return Wording.for_sheet(blank.question, blank.variant, language)
+
+
+def _ask(blank: Blank, language: Language) -> str:
+    return _wording(blank, language).fill(
+        blank.question.words(language).of(blank.step).ask, blank.step
+    )
+
+
+def _title(blank: Blank, language: Language) -> str:
+    return _wording(blank, language).fill(blank.question.words(language).title)
