@@ -8,8 +8,6 @@ from io import BytesIO, StringIO
 from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
-from msgspec.structs import replace
-
 from stepmark.course.key import Key, Question, Sheet, Variant
 from stepmark.exercises.prose import MistakeProse, Prose, StepProse
 from stepmark.exercises.steps import Step
@@ -30,10 +28,11 @@ def one_blank(answer, formula="k", given=None, advice="Look again.", policy=None
     steps = (Step("a", "a", formula, **{"mistakes": {"doubled": f"2 * ({formula})"}, **step}),)
     mistakes = {"doubled": MistakeProse("Doubled", advice)}
     prose = Prose("Sample", "Find it.", {"a": StepProse("The value")}, mistakes=mistakes)
-    question = Question("q1", "sample", "loss", "standard", steps, {"k": "k"}, {"en": prose})
+    question = Question(
+        "q1", "sample", "loss", "standard", steps, {"k": "k"}, {"en": prose}, unknowns=("w", "b")
+    )
     variant = Variant("q1", "sample", {"k": given or answer}, {"a": answer})
     sheets = (Sheet("s1", "K7Q2M", (variant,)),)
-    question = replace(question, unknowns=("w", "b"))
     return Key(1, "a1b2c3", "Homework", "en", "secret", policy or Policy(), (question,), sheets)
 
 

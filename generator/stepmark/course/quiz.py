@@ -15,7 +15,16 @@ from sympy import QQ
 from stepmark.course.key import Key, Question, Variant
 from stepmark.errors import InputError
 from stepmark.notation.text import restored
-from stepmark.notation.values import EXPRESSIONS, Kind, Value, coefficients, entries, kind_of, shape
+from stepmark.notation.values import (
+    EXPRESSIONS,
+    Kind,
+    Rational,
+    Value,
+    coefficients,
+    entries,
+    kind_of,
+    shape,
+)
 
 MOST_BOXES = 36
 """In one blank: a 6 × 6 matrix."""
@@ -51,6 +60,8 @@ class Boxes:
 
     def numbers(self, value: Value) -> Sequence[Value]:
         """What `value` puts in each box; nothing, if it does not fit them."""
+        if type(value) is Rational is type(self.right):  # Nearly every one.
+            return (value,)
         if self.terms:
             found = {} if isinstance(value, tuple) else coefficients(value)
             numbers = [found.pop(frozenset(term), QQ.zero) for term in self.terms]
@@ -90,6 +101,8 @@ def boxes(question: Question, variant: Variant, name: str) -> Boxes:
         raise InputError("many different answers are right")
     if question.lines and not question.step[name].count:
         _check_lines_are_alike(question, variant)
+    if type(right) is Rational:
+        return Boxes(right)
     layout = Boxes(right, terms=_terms(right, question.unknowns))
     if {kind_of(number) for number in layout.numbers(right)} != {Kind.NUMBER}:
         raise InputError("its answer is neither numbers nor a polynomial")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from stepmark.course.key import FIRST_WRONG, Key, Question, Sheet, Variant, label
@@ -156,14 +157,22 @@ def _table(step: Step, names: Mapping[str, str], wording: Wording) -> Table:
         kept = places(len(column), LONGEST_TABLE)
         return [r"\vdots" if at is None else value_latex(column[at], measured) for at in kept]
 
+    def printed(text: str) -> str:
+        return _formula_latex(text, *[(name, names.get(name, "")) for name in formula(text).names])
+
     def heading(text: str) -> str:
         """A step that has no line of its own is defined at the head of its column."""
         named = question.step.get(text)
         if named is None or named.quiet or named.asked or named.shown is not None:
-            return formula_latex(text, names)
-        return " ".join(line(named.symbol, formula_latex(named.formula, names)))
+            return printed(text)
+        return " ".join(line(named.symbol, printed(named.formula)))
 
     return Table(tuple(map(heading, step.table)), tuple(zip(*map(cells, columns), strict=True)))
+
+
+@lru_cache(maxsize=1024)
+def _formula_latex(text: str, *symbols: tuple[str, str]) -> str:
+    return formula_latex(text, dict(symbols))
 
 
 def _planted(variant: Variant, wording: Wording) -> str:

@@ -5,8 +5,8 @@
 {% for name, page, solution in questions %}
 <question type="cloze">
 <name><text>{{ name }}</text></name>
-<questiontext format="html"><text>{{ page }}</text></questiontext>
-<generalfeedback format="html"><text>{{ solution }}</text></generalfeedback>
+<questiontext format="html"><text>{{ page|cdata }}</text></questiontext>
+<generalfeedback format="html"><text>{{ solution|cdata }}</text></generalfeedback>
 <penalty>0</penalty>
 </question>
 {% endfor %}

@@ -1,15 +1,19 @@
 """Moodle XML: a category for each question, with a cloze question for each variant."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
 
-from stepmark.course.key import Key
+from stepmark.course.key import Key, Question
 from stepmark.course.quiz import Slot, slots
+from stepmark.exercises.prose import MistakeProse
+from stepmark.exercises.steps import Step, work
 from stepmark.marking.rounding import Fit, fit
+from stepmark.marking.scheme import Method, Scheme
 from stepmark.marking.verdict import Policy
+from stepmark.notation.decimals import cut_off
+from stepmark.notation.formula import Formula
 from stepmark.notation.values import Number, Undefined, Value, Values
 from stepmark.phrases import Language, phrases
 from stepmark.progress import Progress
@@ -49,7 +53,7 @@ def write(key: Key, progress: Progress) -> Written:
             yield f"{item.variant.id} {item.code}", page, item.solution()
 
     categories = [(_category(key, slot), questions(slot)) for slot in quiz]
-    return Written(xml("moodle.xml", categories=categories).encode(), list(_notes(key, quiz)))
+    return Written(xml("moodle.xml", categories=categories), list(_notes(key, quiz)))
 
 
 def _category(key: Key, slot: Slot) -> str:
@@ -68,21 +72,24 @@ def _notes(key: Key, quiz: list[Slot]) -> Iterator[str]:
 
 
 def _fields(item: Item, policy: Policy, language: Language) -> Iterator[list[str]]:
-    truth = {**item.question.known(item.variant), **{b.name: b.boxes.right for b in item.blanks}}
-    for place, (blank, weight) in enumerate(zip(item.blanks, _weights(item), strict=True)):
-        earlier = frozenset(other.name for other in item.blanks[:place])
-        mistaken = list(_mistaken(item, blank.name, earlier, truth, language))
+    question, percent = item.question, _imprecise(policy)
+    truth = work(question.steps, question.known(item.variant))
+    earlier: frozenset[str] = frozenset()
+    for blank, weight in zip(item.blanks, _weights(item), strict=True):
+        mistaken = list(_mistaken(question, blank.name, earlier, truth, language))
+        earlier |= {blank.name}
         if blank.boxes.picks:
             yield [f"{{{weight}:MULTICHOICE_V:{'~'.join(_options(blank, mistaken))}}}"]
             continue
-        exact = item.question.step[blank.name].count
+        figures = None if question.step[blank.name].count else policy.figures
         wrong = [(blank.boxes.numbers(value), advice) for value, advice in mistaken]
         fields = []
         for box, right in enumerate(blank.boxes.numbers(blank.boxes.right)):
-            figures = None if exact else policy.figures
-            answers = list(_earning(right, figures, _imprecise(policy), language))
+            # Moodle takes the first answer that matches, so those that earn marks come first.
+            answers = [f"={near}" for near in _close(right, figures)]
+            answers += _coarse(right, figures, percent, language) if figures else ()
             for numbers, advice in wrong:
-                if numbers and fit(numbers[box], right, figures) is Fit.MISS:
+                if numbers and numbers[box] != right:
                     answers += [f"%0%{near}#{advice}" for near in _close(numbers[box], figures)]
             fields.append(f"{{{weight}:NUMERICAL:{'~'.join(answers)}}}")
         yield fields
@@ -90,20 +97,35 @@ def _fields(item: Item, policy: Policy, language: Language) -> Iterator[list[str
 
 def _weights(item: Item) -> list[int]:
     """The weight of each of a blank's boxes. Moodle takes whole numbers only."""
-    shares = [blank.marks / len(blank.boxes) for blank in item.blanks]
-    scale = lcm(*(share.denominator for share in shares))
-    weights = [int(share * scale) for share in shares]
+    shares = [(b.marks.numerator, b.marks.denominator * len(b.boxes)) for b in item.blanks]
+    scale = lcm(*(below for _, below in shares))
+    weights = [above * scale // below for above, below in shares]
     # A question with no weight at all would make Moodle divide by zero.
     return weights if any(weights) else [1] * len(weights)
 
 
 def _mistaken(
-    item: Item, name: str, earlier: frozenset[str], truth: Values, language: Language
+    question: Question, name: str, earlier: frozenset[str], truth: Values, language: Language
 ) -> Iterator[tuple[Value, str]]:
-    advice = item.question.words(language).mistakes
-    for mistake, method in item.question.scheme.methods(name, earlier).mistaken.items():
-        with suppress(Undefined):
-            yield method(truth), _feedback(advice[mistake].title, advice[mistake].advice, language)
+    prose = question.words(language).mistakes
+    for mistake, method in _shortcuts(question.scheme, name, earlier):
+        try:
+            yield method(truth), _feedback(prose[mistake], language)
+        except Undefined:
+            continue
+
+
+@lru_cache(maxsize=1024)
+def _shortcuts(scheme: Scheme, name: str, earlier: frozenset[str]) -> list[tuple[str, Method]]:
+    """Each mistake's way to a blank, less the lines that it leaves as they should be."""
+    found = []
+    for mistake, method in scheme.methods(name, earlier).mistaken.items():
+        spoilt: dict[str, tuple[Step, Formula]] = {}
+        for step, line in method.lines:
+            if mistake in step.mistakes or not spoilt.keys().isdisjoint(line.names):
+                spoilt[step.name] = step, line
+        found.append((mistake, Method(tuple(spoilt.values()), method.inputs)))
+    return found
 
 
 def _options(blank: QuizBlank, mistaken: Mistaken) -> Iterator[str]:
@@ -115,14 +137,14 @@ def _options(blank: QuizBlank, mistaken: Mistaken) -> Iterator[str]:
             yield "".join([_escaped(text), *advice[:1]])
 
 
-def _earning(right: Number, figures: int | None, percent: int, language: Language) -> Iterator[str]:
-    """The answers that earn marks. Moodle takes the first that matches, so the best come first."""
-    yield from (f"={near}" for near in _close(right, figures))
-    if figures and margin(right, figures):
-        why = _escaped(phrases("marking", language)["reasons"]["imprecise"].format(figures=figures))
-        for short in shortenings(right, figures - 1):
-            if fit(short, right, figures) is Fit.COARSE:
-                yield f"%{percent}%{digits(short, figures)}:0#{why}"
+@lru_cache(maxsize=16384)
+def _coarse(right: Number, figures: int, percent: int, language: Language) -> tuple[str, ...]:
+    why = _escaped(phrases("marking", language)["reasons"]["imprecise"].format(figures=figures))
+    return tuple(
+        f"%{percent}%{digits(short, figures)}:0#{why}"
+        for short in shortenings(right, figures - 1)
+        if fit(short, right, figures) is Fit.COARSE
+    )
 
 
 @lru_cache(maxsize=16384)
@@ -130,9 +152,10 @@ def _close(number: Number, figures: int | None) -> tuple[str, ...]:
     """`value:tolerance` for all that passes for `number`: the band round it, and its cut-off."""
     if figures is None:
         return (f"{number}:0",) if number.denominator == 1 else ()
-    within = margin(number, figures)
+    if not (within := margin(number, figures)):
+        return (f"{number}:0",)
     band = f"{digits(number, figures + _SPARE_FIGURES)}:{digits(within, 1)}"
-    cut = shortenings(number, figures)[0]
+    cut = cut_off(number, 2 * within)
     return (band, f"{digits(cut, figures)}:0") if abs(cut - number) > within else (band,)
 
 
@@ -141,9 +164,10 @@ def _imprecise(policy: Policy) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _feedback(title: str, advice: str, language: Language) -> str:
+def _feedback(mistake: MistakeProse, language: Language) -> str:
     say = phrases("marking", language)
-    return _escaped(inline(say["reasons"]["named"].format(title=title) + say["space"] + advice))
+    named = say["reasons"]["named"].format(title=mistake.title)
+    return _escaped(inline(named + say["space"] + mistake.advice))
 
 
 def _escaped(html: str) -> str:

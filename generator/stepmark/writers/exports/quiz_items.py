@@ -9,6 +9,7 @@ from html import escape
 from string import ascii_uppercase
 from typing import Any
 
+from jinja2 import Environment
 from markupsafe import Markup
 from msgspec.structs import replace
 
@@ -25,7 +26,7 @@ from stepmark.writers.solutions import WorkedQuestion, worked_question
 
 # What opens a box or a formula in an LMS. A word joiner after it keeps a user's text as text.
 _OPENER = re.compile(r"[\[{\\$]")
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_IN_XML = bytes(set(range(32)) - set(b"\t\n\r"))
 # Canvas does not start MathJax for `\[`.
 _HTML = markup.Target(
     markup.html_prose,
@@ -124,8 +125,9 @@ def inline(markdown: str) -> str:
     return markup.convert(markdown, _HTML, inline=True)
 
 
-def xml(template: str, **context: Any) -> str:
-    return _NOT_IN_XML.sub("", _jinja().get_template(template).render(context))
+def xml(template: str, **context: Any) -> bytes:
+    parts = _jinja().get_template(template).generate(context)
+    return b"".join([part.encode().translate(None, _NOT_IN_XML) for part in parts])
 
 
 @lru_cache(maxsize=1024)
@@ -144,8 +146,8 @@ def _term_latex(term: Term) -> str:
 
 
 @cache
-def _jinja() -> Any:
-    return environment_for(
+def _jinja() -> Environment:
+    jinja = environment_for(
         "quiz",
         None,
         prose=lambda text: Markup(markup.convert(text, _HTML)),
@@ -156,6 +158,10 @@ def _jinja() -> Any:
         ),
         inert=lambda text: _OPENER.sub("\\g<0>\u2060", text),
     )
+    jinja.filters["cdata"] = lambda html: Markup(
+        f"<![CDATA[{html.replace(']]>', ']]]]><![CDATA[>')}]]>"
+    )
+    return jinja
 
 
 @cache

@@ -1,11 +1,11 @@
 """The rounding rule, turned round: from a key, the decimals that an LMS should accept."""
 
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 
 from sympy import QQ
 
 from stepmark.marking.rounding import is_whole
-from stepmark.notation.decimals import cut_off, magnitude, rounded, unit
+from stepmark.notation.decimals import cut_off, rounded, unit
 from stepmark.notation.values import Number
 
 
@@ -22,8 +22,9 @@ def shortenings(number: Number, figures: int) -> list[Number]:
 
 def padded(number: Number, figures: int) -> str:
     """`number` rounded to `figures`, with every zero and no exponent: 1.50, 0.0000250, 12300."""
-    last = unit(rounded(number, unit(number, figures)), figures)
-    return f"{Decimal(f'{rounded(number, last) / last}e{magnitude(last)}'):f}"
+    school = Context(figures, ROUND_HALF_UP)
+    near = school.divide(int(number.numerator), int(number.denominator))
+    return f"{near.quantize(Decimal(1).scaleb(near.adjusted() - figures + 1), context=school):f}"
 
 
 def digits(number: Number, figures: int) -> str:
