@@ -116,7 +116,7 @@ def personal_cards(
             raise InputError(
                 f"{directory}: no answers have been marked; run `stepmark grade` first"
             )
-        missed = class_misses(results, history, datetime.now())
+        missed = class_misses(results, history, practice, datetime.now())
         with staged(target) as draft:
             for sheet, misses, waiting in progress(missed, len(results.students), "Decks"):
                 held_back += waiting
@@ -143,14 +143,14 @@ def practice_deck(
 ) -> bytes:
     """The file of a deck on `misses`: each an exercise, a step, and a mistake or `None`.
 
-    No drill has the numbers of a sheet in `keys`. Every miss gets its cards, so leave out a
-    concept question that is on an open sheet.
+    `keys` are the assignments that are still open. No card gives away an answer of theirs.
     """
-    format, language = known_format(format), known_language(language)
+    format, language, keys = known_format(format), known_language(language), tuple(keys)
     practice = Practice(Drills(str(seed), keys, Path(exercises) if exercises else None))
-    chosen = practice.cards(
-        (one if isinstance(one, Miss) else Miss(*one) for one in misses), language
-    )
+    in_use = {question.exercise for key in keys for question in key.questions}
+    missed = (one if isinstance(one, Miss) else Miss(*one) for one in misses)
+    safe = (miss for miss in missed if not (miss.exercise in in_use and practice.gives_away(miss)))
+    chosen = practice.cards(safe, language)
     if not chosen:
         raise InputError(phrases("cards", language)["nothing_missed"])
     return FORMATS[format](

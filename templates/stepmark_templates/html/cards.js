@@ -35,6 +35,7 @@ function show() {
 function turn() {
   const flipped = pile[0]?.classList.toggle("flipped");
   verdict.textContent = "";
+  if (flipped) pile[0].querySelector(".back").scrollIntoView({ block: "nearest" });
   if (!flipped || !typed.value.trim()) return;
   const [given, right] = [typed.value, pile[0].dataset.typed].map(numbers);
   const same = given.length === right.length && given.every((entry, at) => agrees(entry, right[at]));

@@ -3,13 +3,16 @@
 {% set say = phrases("cards", deck.language) %}
 #show: paper.with(title: {{ deck.title }}, language: {{ deck.language }}, size: {{ deck.paper }})
 #set page(margin: 0pt, footer: none)
-#set par(spacing: 0.8em)
+#set par(spacing: 1em)
 #show quote: it => block(inset: (left: 0.8em, y: 0.3em), stroke: (left: 1.5pt + luma(190)), it.body)
 
-#let maths(line) = block(above: 0.8em, below: 0.8em, {
+// A line of working breaks between its pieces, and a piece that is too wide is made smaller.
+#let maths(..pieces) = block(above: 0.9em, below: 0.9em, {
   set text(top-edge: "bounds", bottom-edge: "bounds")
-  par(hanging-indent: 1em, leading: 0.6em, line)
+  let fit(piece) = context box(text(size: 8cm / calc.max(8cm, measure(piece).width) * 1em, piece))
+  par(hanging-indent: 1em, leading: 0.6em, pieces.pos().map(fit).join(sym.zws))
 })
+{% macro line(parts) %}maths({% for piece in pieces(parts) %}{{ piece|maths }}, {% endfor %}){% endmacro %}
 
 // The largest type in which all of it fits. The margin allows for a printer's two sides being out of true.
 #let face(number, heading, body) = block(width: 100%, height: 100%, inset: (x: 6mm, y: 5mm), grid(
@@ -26,6 +29,8 @@
 
 // The grid is centred, so a back lies behind its front once the columns are reversed.
 #let side(faces, back) = page(align(center + horizon, {
+  // Outside the cards, so that a teacher can tell whose leaf it is.
+  if not back { place(center + horizon, dy: -13.3cm, text(size: 8pt, fill: faint, {{ deck.title }})) }
   grid(
     columns: (9.6cm,) * 2,
     rows: (6.5cm,) * 4,
@@ -44,7 +49,7 @@
 face({{ before + loop.index }}, [#strong({{ say.kinds[card.kind] }})#h(0.6em)#{{ card.heading|inline }}], [
 #{{ card.front|prose }}
 {% if card.lead %}
-#align(center, maths({{ (card.lead ~ " \\; ?",)|working }}))
+#align(center, {{ line([card.lead ~ " \\; ?"]) }})
 {% endif %}
 {% if card.convention %}
 #block(above: 1.1em, text(size: 0.8em, fill: faint, {{ card.convention|prose }}))
@@ -56,13 +61,16 @@ face({{ before + loop.index }}, [#strong({{ say.kinds[card.kind] }})#h(0.6em)#{{
 {% for card in leaf %}
 face({{ before + loop.index }}, {{ deck.topics[card.topic] }}, [
 {% if card.hidden %}
-#align(center, maths({{ (card.lead, card.hidden)|working }}))
+#align(center, {{ line([card.lead, "\\; " ~ card.hidden]) }})
 {% endif %}
 {% if card.answer %}
 #block(text(size: 1.1em, strong({{ card.answer|prose }})))
 {% endif %}
-{% for line in card.working %}
-#maths({{ line|working }})
+{% if card.typed %}
+#block(text(size: 1.1em, strong({{ say.answer ~ card.typed|replace("-", "−") }})))
+{% endif %}
+{% for parts in card.working %}
+#{{ line(parts) }}
 {% endfor %}
 #{{ card.why|prose }}
 ]),

@@ -17,10 +17,9 @@ from markupsafe import Markup
 
 from stepmark.exercises.concepts import TOPICS
 from stepmark.phrases import TEMPLATES, Language
-from stepmark.writers.cards.deck import Card, Deck
+from stepmark.writers.cards.deck import Card, Deck, narrow_pieces
 from stepmark.writers.environment import html_environment
 from stepmark.writers.markup import MATHJAX, convert
-from stepmark.writers.maths import _pieces
 
 # Anki will not update a note whose type has another id or other fields, so these never change.
 _BASIC, _CLOZE = 1_846_203_571, 1_846_203_572
@@ -72,11 +71,12 @@ def _fields(card: Card, language: Language) -> tuple[str, str, str]:
 
 def _cloze(hidden: str) -> str:
     """The first `}}` would end it, and `::` would start a hint."""
-    return Markup("{{c1::" + _maths(hidden).replace("}", "} ").replace(":", ": ") + "}}")
+    maths = " ".join(map(_maths, narrow_pieces([hidden])))
+    return Markup("{{c1::" + maths.replace("}", "} ").replace(":", ": ") + "}}")
 
 
 def _maths(latex: str) -> Markup:
-    return Markup(MATHJAX.maths(rf"\displaystyle {latex}", False))
+    return Markup(MATHJAX.maths(latex, False))
 
 
 @cache
@@ -86,9 +86,7 @@ def _environment() -> Environment:
     environment.filters = environment.filters | {
         "prose": lambda text: Markup(convert(text, MATHJAX)),
         "inline": lambda text: Markup(convert(text, MATHJAX, inline=True)),
-        "working": lambda parts: Markup(" ").join(
-            _maths(piece) for part in parts for piece in _pieces(part, 28)
-        ),
+        "working": lambda parts: Markup(" ").join(map(_maths, narrow_pieces(parts))),
     }
     return environment
 

@@ -14,7 +14,8 @@ MOST_MISCONCEPTIONS = 2
 def concept_cards(topic: str, language: Language) -> Iterator[Card]:
     concept, say = concepts(language)[topic], phrases("cards", language)
     card = partial(Card, topic=topic, heading=concept.name)
-    yield card("concept", topic, front=say["define"].format(concept.name), why=concept.definition)
+    front = say["define"].format(concept.name)
+    yield card("concept", topic, heading="", front=front, why=concept.definition)
     for name, fact in concept.recall.items():
         # The concept's name would often be the answer.
         yield card("fact", f"{topic}/{name}", heading="", front=fact.prompt, answer=fact.answer)

@@ -7,6 +7,7 @@ from typing import Literal
 from stepmark.exercises.concepts import TOPICS, concepts
 from stepmark.phrases import Language
 from stepmark.writers.documents import Line
+from stepmark.writers.maths import _pieces
 
 Paper = Literal["a4", "letter"]
 CardKind = Literal["concept", "fact", "misconception", "formula", "mistake", "drill"]
@@ -59,3 +60,7 @@ def in_order(cards: Iterable[Card]) -> tuple[Card, ...]:
     """By topic, as they are taught. A teacher's own topics come last."""
     place = {topic: number for number, topic in enumerate(TOPICS)}
     return tuple(sorted(cards, key=lambda card: (place.get(card.topic, len(place)), card.topic)))
+
+
+def narrow_pieces(parts: Iterable[str]) -> list[str]:
+    return [piece for part in parts for piece in _pieces(part, 28)]

@@ -15,6 +15,7 @@ from stepmark.notation.values import Value, Values, entries
 from stepmark.writers.cards.drill import Drill
 
 TRIES_AT_A_LEVEL = 25
+_COMPARED = 5
 
 Settings = tuple[tuple[str, Choice], ...]
 
@@ -50,6 +51,11 @@ class Drills:
                     yield drill
                     if not drill.inputs:
                         return
+
+    def is_constant(self, drawer: Drawer, step: Step) -> bool:
+        """Whether new numbers seem to leave a step's answer as it is."""
+        draws = (self._values(drawer, f"specimen {number}") for number in range(_COMPARED))
+        return len({values[step.name] for values in draws}) == 1
 
     def _sources(self, drawer: Drawer, step: Step) -> Iterator[tuple[Drawer, Step]]:
         """The step at each level. One that hides a mistake, as a start at 0 may, comes last."""

@@ -99,10 +99,11 @@ def shape(step: Step) -> str:
 
 
 def skills(question: Question, step: Step) -> set[tuple[str, ...]]:
-    """Steps practise the same thing if they agree in shape, and in symbols or first mistake."""
+    """What steps that practise the same thing share: a shape, and symbols or a first mistake."""
     names = symbols(question)
     letters = [subject(names.get(name, name)) for name in (step.name, *formula(step.formula).names)]
-    return {(shape(step), *letters), *((shape(step), first) for first in list(step.mistakes)[:1])}
+    by_mistake = ((shape(step), question.topic, first) for first in list(step.mistakes)[:1])
+    return {(shape(step), *letters), *by_mistake}
 
 
 def subject(latex: str) -> str:

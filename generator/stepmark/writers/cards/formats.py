@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from stepmark.errors import InputError
 from stepmark.writers.cards.anki import apkg
-from stepmark.writers.cards.deck import Deck
+from stepmark.writers.cards.deck import Deck, narrow_pieces
 from stepmark.writers.cards.quizlet import tsv
 from stepmark.writers.environment import render
 from stepmark.writers.pdf import pdf
 
 FORMATS: dict[str, Callable[[Deck], bytes]] = {
     "apkg": apkg,
-    "pdf": lambda deck: pdf(render("cards.typ", deck=deck)),
+    "pdf": lambda deck: pdf(render("cards.typ", deck=deck, pieces=narrow_pieces)),
     "html": lambda deck: render("cards.html", deck=deck, language=deck.language).encode(),
     "tsv": tsv,
 }

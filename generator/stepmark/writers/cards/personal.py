@@ -8,7 +8,8 @@ from itertools import islice
 
 from msgspec import structs
 
-from stepmark.course.key import FIRST_WRONG, Blank, Sheet
+from stepmark.course.drawing import Drawer
+from stepmark.course.key import FIRST_WRONG, Sheet
 from stepmark.errors import InputError, unknown
 from stepmark.exercises.concepts import concepts
 from stepmark.exercises.exercise import BLANKS, Choice, Level
@@ -21,7 +22,7 @@ from stepmark.phrases import Language
 from stepmark.writers.cards.concepts import misconception_card
 from stepmark.writers.cards.deck import Card, in_order
 from stepmark.writers.cards.drawing import Drills
-from stepmark.writers.cards.drill import shape
+from stepmark.writers.cards.drill import Drill, shape
 from stepmark.writers.cards.steps import StepCards
 
 DRILLS_A_MISS = 2
@@ -43,6 +44,7 @@ class Practice:
 
     def __init__(self, drills: Drills) -> None:
         self._drills, self._cards = drills, cache(self._made)
+        self.gives_away = cache(self._gives_away)
 
     def cards(self, misses: Iterable[Miss], language: Language) -> tuple[Card, ...]:
         found: dict[object, Card] = {}
@@ -51,10 +53,19 @@ class Practice:
                 found.setdefault(about, card)
         return in_order({card.id: card for card in found.values()}.values())
 
+    def _gives_away(self, miss: Miss) -> bool:
+        """Whether its cards would answer that blank on other sheets, even with new numbers."""
+        drawer, specimen = self._specimen(miss)
+        return specimen.is_choice or self._drills.is_constant(drawer, specimen.step)
+
+    def _specimen(self, miss: Miss) -> tuple[Drawer, Drill]:
+        drawer = self._drills.drawer(miss.exercise, miss.level, tuple(miss.settings.items()))
+        return drawer, self._drills.specimen(drawer, miss.step)
+
     def _made(self, miss: Miss, language: Language) -> dict[object, Card]:
         """The cards by what they teach, which another fold or exercise may have in common."""
-        drawer = self._drills.drawer(miss.exercise, miss.level, tuple(miss.settings.items()))
-        specimen, question = self._drills.specimen(drawer, miss.step), drawer.question
+        drawer, specimen = self._specimen(miss)
+        question = drawer.question
         step, cards = specimen.step, dict[object, Card]()
         about = (step.prose or step.name, shape(step))
         if specimen.rule:
@@ -76,13 +87,12 @@ class Practice:
 def _under_their_concept(
     cards: dict[object, Card], miss: Miss, language: Language
 ) -> dict[object, Card]:
-    """The bank's questions are each on a concept of their own, and its mistakes are claims."""
+    """Each of the bank's questions is on a concept of its own, and its mistakes are claims."""
+    drills = {about: card for about, card in cards.items() if card.kind == "drill"}
     for topic, concept in concepts(language).items():
         if miss.step in concept.questions:
             cards = {
-                about: replace(card, topic=topic, heading="")
-                for about, card in cards.items()
-                if card.kind == "drill"
+                about: replace(card, topic=topic, heading="") for about, card in drills.items()
             }
     for topic, concept in concepts(language).items():
         if miss.mistake in concept.misconceptions:
@@ -91,7 +101,7 @@ def _under_their_concept(
 
 
 def class_misses(
-    results: Results, history: History, now: datetime
+    results: Results, history: History, practice: Practice, now: datetime
 ) -> Iterator[tuple[Sheet, list[Miss], int]]:
     """Each sheet, its misses, and how many more must wait until the class has handed in."""
     key = results.key
@@ -99,16 +109,15 @@ def class_misses(
     variants = (variant for sheet in key.sheets for variant in sheet.questions)
     in_use = {variant.exercise for variant in variants if release.holds_back(variant)}
 
-    def must_wait(blank: Blank) -> bool:
-        if blank.question.lines:
-            return release.holds_back(blank.variant)
-        # New numbers do not always change the answer to a choice.
-        choice = blank.step.options or blank.variant.answers[blank.step.name] in ("true", "false")
-        return bool(choice) and blank.question.exercise in in_use
+    def must_wait(marked: Marked) -> bool:
+        if marked.blank.question.lines:
+            # Naming the planted mistake answers this very question.
+            return release.holds_back(marked.blank.variant)
+        return marked.blank.question.exercise in in_use and practice.gives_away(_miss(marked))
 
     for result in results.students:
         missed = list(filter(_is_missed, result.blanks.values()))
-        ready = [_miss(marked) for marked in missed if not must_wait(marked.blank)]
+        ready = [_miss(marked) for marked in missed if not must_wait(marked)]
         yield result.sheet, ready, len(missed) - len(ready)
 
 

@@ -15,8 +15,9 @@ def _front(card: Card) -> str:
 
 def _back(card: Card) -> str:
     lines = [(card.lead, card.hidden)] if card.hidden else card.working
-    answer = "" if card.lead and lines else card.typed or plain(card.answer)
-    return _field(answer, *(plain_maths(" ".join(line)) for line in lines), plain(card.why))
+    return _field(
+        plain(card.answer), *(plain_maths(" ".join(line)) for line in lines), plain(card.why)
+    )
 
 
 def _field(*texts: str) -> str:

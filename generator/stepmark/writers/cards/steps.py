@@ -88,28 +88,30 @@ class StepCards:
             front=front,
             lead=f"{step.symbol} =" if step.symbol and not drill.is_choice else "",
             typed=self._typed(value),
-            answer=self._option(value, step),
+            answer=self._option(value, step) if drill.is_choice else "",
             working=tuple(filter(None, lines)),
             why=_paragraphs(*why),
         )
 
     def _givens(self) -> Iterator[str]:
         """The inputs that the front has yet to state: the statement has all but the answers."""
-        drill, bare = self._drill, []
-        if drill.stands_alone and drill.size:
-            bare.append(f"$N = {drill.size}$")
-        captioned = []
-        for name in drill.inputs:
-            value, symbol = drill.values[name], self._symbols[name]
-            if name in drill.question.asked:
-                step = drill.question.step[name]
-                choice = isinstance(value, bool | str)
-                stated = self._option(value, step) if choice else _equation(symbol, value)
-                caption = self._caption(step)
-                captioned.append(self._say["given"].format(caption, stated) if caption else stated)
-            elif drill.stands_alone:
-                bare.append(_equation(symbol, value))
-        yield from filter(None, (self._say["between"].join(bare), *captioned))
+        drill, asked = self._drill, self._drill.question.asked
+        if drill.stands_alone:
+            bare = [
+                (self._symbols[name], drill.values[name])
+                for name in drill.inputs
+                if name not in asked
+            ]
+            bare += [("N", Rational(drill.size))] if drill.size else []
+            yield from (_equation(*given) for given in bare if isinstance(given[1], tuple))
+            yield self._say["between"].join(
+                _equation(*given) for given in bare if not isinstance(given[1], tuple)
+            )
+        for step in (drill.question.step[name] for name in drill.inputs if name in asked):
+            value, caption = drill.values[step.name], self._caption(step)
+            choice = isinstance(value, bool | str)
+            stated = self._option(value, step) if choice else _equation(step.symbol, value)
+            yield self._say["given"].format(caption, stated) if caption else stated
 
     def _caption(self, step: Step) -> str:
         """What a blank asks for, unless that is its formula."""
@@ -159,4 +161,4 @@ def _paragraphs(*texts: str) -> str:
 
 
 def _bullets(items: Iterable[str]) -> str:
-    return "\n".join(f"- {' '.join(item.split())}" for item in items)
+    return "\n".join(f"- {' '.join(item.split())}" for item in items if item)

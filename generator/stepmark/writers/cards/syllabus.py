@@ -83,8 +83,8 @@ def _chosen(drawers: Sequence[Drawer], drills: Drills) -> Iterator[Chosen]:
             if practised.isdisjoint(skills(question, step)):
                 used = {*warned, *mistakes.values()}
                 mistakes[step.name] = next((one for one in step.mistakes if one not in used), None)
-                # With no mistake to show here, it may yet be chosen where it has one.
-                practised |= skills(question, step) if step.mistakes else set()
+            # With no mistake to show here, it may yet be chosen where it has one.
+            practised |= skills(question, step) if step.mistakes else set()
         best = _best(question, mistakes)
         for drill in [one for one in asked if one.step.name in best] or asked[-1:]:
             about, mistake = subject(drill.step.symbol), mistakes.get(drill.step.name)

@@ -1,0 +1,61 @@
+"""The HTML deck, as a student uses it on a phone."""
+
+import pytest
+
+from stepmark.writers.cards.deck import Card, Deck
+from stepmark.writers.cards.formats import FORMATS
+
+FACTS = [
+    Card("fact", str(n), "ridge", heading="", front=f"Q{n}", answer=f"A{n}") for n in range(20)
+]
+LONG = "= " + " + ".join(["12345"] * 20)
+DRILL = Card("drill", "w", "loss", heading="", front="Find w", typed="-2/3", working=(("w", LONG),))
+
+
+@pytest.fixture
+def deck(page, tmp_path):
+    (path := tmp_path / "deck.html").write_bytes(
+        FORMATS["html"](Deck("Course", "en", (DRILL, *FACTS)))
+    )
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(path.as_uri())
+    return page
+
+
+def showing(deck):
+    return deck.locator("article:visible").inner_text().split()[1:]
+
+
+def test_cards_flip_and_come_back_until_they_are_known(deck):
+    deck.select_option("#topic", "ridge")
+    assert showing(deck) == ["Q0"]
+    deck.click("article:visible")
+    assert showing(deck) == ["Q0", "A0"]
+    deck.click("#again")
+    for _ in range(19):
+        deck.keyboard.press("ArrowRight")
+    assert showing(deck) == ["Q0"] and deck.inner_text("#left") == "1 of 20 to go"
+    deck.click("#known")
+    assert "all of them" in deck.inner_text("#left")
+
+
+def test_shuffling_keeps_every_card(deck):
+    deck.select_option("#topic", "ridge")
+    deck.click("#shuffle")
+    order = []
+    for _ in FACTS:
+        order += showing(deck)
+        deck.keyboard.press("ArrowRight")
+    fronts = [card.front for card in FACTS]
+    assert order != fronts and sorted(order) == sorted(fronts)
+
+
+def test_a_typed_answer_is_judged_by_its_value(deck):
+    right = ["-2/3", "-4 / 6", "−0.667", "w = -0.66667", "－２／３"]
+    for typed in [*right, "2/3", "-0.67", "-0.6669", "-2/3, 1", "<b #1 $_", "1/0"]:
+        deck.fill("#typed", typed)
+        deck.press("#typed", "Enter")
+        verdict = "Right." if typed in right else f"Not quite. You typed: {typed}"
+        assert deck.inner_text("#verdict") == verdict
+        assert deck.evaluate("document.documentElement.scrollWidth") == 360
+        deck.click("#flip")
