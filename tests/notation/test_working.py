@@ -115,12 +115,18 @@ def test_matrix_arithmetic_is_written_out(text, numbers, value):
 def test_a_long_sum_is_elided():
     working = worked("mean(x^2)", SYMBOLS, {"x": exact(range(1, 201))})
     assert working.numbers == r"\frac{1^{2} + 2^{2} + \cdots + 200^{2}}{200}"
-    assert working.value == "13433.5"
+    assert working.decimal == "= 13433.5"
 
 
 def test_measurements_stay_decimals():
     values = {"x": exact([Fraction("12.35"), Fraction("0.5")])}
-    assert worked("sum(x)", SYMBOLS, values) == Working(r"\sum x_i", "12.35 + 0.5", "12.85", "")
+    line = worked("sum(x)", SYMBOLS, values).line("s")
+    assert line == r"s = \sum x_i = 12.35 + 0.5 = \frac{257}{20} = 12.85"
+
+
+def test_a_line_does_not_mix_decimals_and_fractions():
+    values = {"w": exact(Fraction("2.1")), "b": exact(Fraction(47, 25))}
+    assert worked("w - b", SYMBOLS, values).numbers == "2.1 - 1.88"
 
 
 def test_a_formula_with_no_value_has_no_working():

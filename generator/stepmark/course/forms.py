@@ -9,12 +9,14 @@ from random import Random
 from msgspec import structs
 from sympy import QQ
 
+from stepmark.course.certify import holds
 from stepmark.course.key import FIRST_WRONG, Form, Question, Variant
 from stepmark.errors import InputError
 from stepmark.exercises.exercise import BLANKS
 from stepmark.exercises.prose import Prose
 from stepmark.exercises.steps import Step, mistakes_of, work
 from stepmark.marking.rounding import apart
+from stepmark.notation.formula import formula
 from stepmark.notation.functions import SYMBOLIC
 from stepmark.notation.text import Stored, stored
 from stepmark.notation.values import (
@@ -26,10 +28,12 @@ from stepmark.notation.values import (
     entries,
     kind_of,
     reshaped,
+    shape,
 )
 from stepmark.phrases import Language
 
 OPTIONS = 4
+_NEAR_MISSES = 100
 
 
 def forms_of(question: Question) -> list[Form]:
@@ -98,7 +102,7 @@ def present(
         astray = dict(_gone_astray(question, values))
         for name in asked:
             if name not in options and kind_of(values[name]) is not Kind.CHOICE:
-                offered = _offered(question.step[name], values[name], astray, figures, rng)
+                offered = _offered(question.step[name], values, astray, figures, rng)
                 options[name] = [stored(value) for value in offered]
     for offered in options.values():
         rng.shuffle(offered)
@@ -107,30 +111,43 @@ def present(
 
 
 def _gone_astray(question: Question, values: Values) -> Iterator[tuple[str, Values]]:
-    """Each mistake, and all the working of a student who makes it."""
+    """Each mistake, and the working of a student who makes it, as far as they can get."""
     steps = worked_steps(question)
     for mistake in mistakes_of(steps):
         first = next(place for place, step in enumerate(steps) if mistake in step.mistakes)
+        spoilt = {step.name for step in steps[first:]}
+        astray = {name: value for name, value in values.items() if name not in spoilt}
         with suppress(Undefined):
-            yield mistake, work(steps[first:], values, mistake, SYMBOLIC)
+            for step in steps[first:]:
+                astray = work([step], astray, mistake, SYMBOLIC)
+        yield mistake, astray
 
 
 def _offered(
-    step: Step, right: Value, astray: Mapping[str, Values], figures: int, rng: Random
+    step: Step, values: Values, astray: Mapping[str, Values], figures: int, rng: Random
 ) -> list[Value]:
     """The key, then the step's own mistakes, then earlier ones carried here, then near misses."""
     mistakes = rng.sample(list(astray), len(astray))
     mistakes.sort(key=lambda mistake: mistake not in step.mistakes)
+    right = values[step.name]
     offered = [right]
-    candidates = (astray[mistake][step.name] for mistake in mistakes)
-    for candidate in candidates:
-        if len(offered) < OPTIONS and all(apart(candidate, other, figures) for other in offered):
-            offered.append(candidate)
-    while len(offered) < OPTIONS:
+
+    def offer(value: Value, figures: int | None) -> None:
+        also_right = step.condition and holds(formula(step.condition), {**values, step.name: value})
+        absurd = step.count and min(entries(value)) < 0
+        if not also_right and not absurd and all(apart(value, old, figures) for old in offered):
+            offered.append(value)
+
+    for mistake in mistakes:
+        # The last place is kept from a wrong shape, so that the key is not alone in its own.
+        value = astray[mistake].get(step.name, right)
+        if len(offered) < OPTIONS - (shape(value) != shape(right)):
+            offer(value, figures)
+    for _ in range(_NEAR_MISSES):
+        if len(offered) == OPTIONS:
+            break
         # From any option, not only the key, or the key would be the one in the middle.
-        candidate = _near(rng.choice(offered), rng)
-        if candidate not in offered and not (step.count and min(entries(candidate)) < 0):
-            offered.append(candidate)
+        offer(_near(rng.choice([old for old in offered if shape(old) == shape(right)]), rng), None)
     return offered
 
 
@@ -146,6 +163,8 @@ def _plant(question: Question, values: Values, figures: int, rng: Random) -> tup
     """A line's number, and a mistake that first shows there."""
     by_line: dict[int, list[str]] = {}
     for mistake, astray in _gone_astray(question, values):
+        if astray.keys() != values.keys():
+            continue
         differing = (name for name in question.lines if astray[name] != values[name])
         step = question.step.get(next(differing, ""))
         if step is None or step.condition or kind_of(values[step.name]) is Kind.CHOICE:

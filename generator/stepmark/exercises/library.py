@@ -2,6 +2,7 @@
 
 import importlib
 import runpy
+import site
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from stepmark.exercises.prose import Prose, read_prose
 from stepmark.phrases import LANGUAGES, TEMPLATES, Language
 
 _CATALOGUE = Path(catalogue.__file__).parent
+_PACKAGE = _CATALOGUE.parents[1]
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,9 @@ def _run(path: Path) -> object:
 
 def author_fault(error: Exception) -> str:
     """An exception in an author's own Python, in one line with its place."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
+    frames = traceback.extract_tb(error.__traceback__)
+    libraries = (str(Path(traceback.__file__).parent), *site.getsitepackages(), str(_PACKAGE))
+    frame = ([f for f in frames if not f.filename.startswith(libraries)] or frames)[-1]
     place = (
         "" if isinstance(error, SyntaxError) else f" ({Path(frame.filename).name}:{frame.lineno})"
     )

@@ -6,7 +6,7 @@ from functools import lru_cache
 from stepmark.notation import layout
 from stepmark.notation.decimals import decimal_text
 from stepmark.notation.formula import formula
-from stepmark.notation.layout import ATOM, DOTS, FRACTION, LAYOUTS, PRODUCT, SIGNED, Piece
+from stepmark.notation.layout import ATOM, DOTS, LAYOUTS, PRODUCT, SIGNED, Piece
 from stepmark.notation.symbols import entry, is_entry, spelt, symbol, words
 from stepmark.notation.text import restored, stored
 from stepmark.notation.tree import Call, Constant, Name, Node, walk
@@ -126,8 +126,7 @@ def _number(above: Number, below: Number, measured: bool) -> Piece:
     if ends(number) and (measured or is_measured(number)):
         whole, part = divmod(abs(above) * 10**MOST_PLACES // below, 10**MOST_PLACES)
         return _digits(f"{'-' * (above < 0)}{whole}.{int(part):0{MOST_PLACES}}".rstrip("0"))
-    fraction = rf"\frac{{{abs(above)}}}{{{below}}}"
-    return Piece(fraction, FRACTION, True) if above > 0 else Piece(f"-{fraction}", SIGNED, True)
+    return layout.fraction(above, below)
 
 
 def _digits(text: str) -> Piece:

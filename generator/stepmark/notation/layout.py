@@ -100,6 +100,11 @@ def times(left: Piece, right: Piece) -> Piece:
     return Piece(before + joint + after, OPEN if right.binding == OPEN else PRODUCT, left.numeric)
 
 
+def fraction(above: int, below: int) -> Piece:
+    latex = rf"\frac{{{abs(above)}}}{{{below}}}"
+    return Piece(latex, FRACTION, True) if above > 0 else Piece(f"-{latex}", SIGNED, True)
+
+
 def over(above: Piece, below: Piece) -> Piece:
     numbers = above.numeric and below.numeric and min(above.binding, below.binding) >= SIGNED
     # A fraction of fractions is too small to read.

@@ -55,25 +55,35 @@ class Working:
 
 def worked(text: str, symbols: Symbols, values: Values, figures: int = 4) -> Working:
     """The working of the formula `text`. Raises `Undefined` where it has no value."""
-    symbolic, of_entries, work = _prepared(text, *map(symbols.get, formula(text).names))
+    names = formula(text).names
+    symbolic, of_entries, work = _prepared(text, *map(symbols.get, names))
     whole = work(values)
     value = whole[1] if type(whole[1]) is Rational else each(simplest, whole[1])
     # Bold symbols mark matrix algebra, in which a vector stands upright as a column.
-    bold = any(r"\mathbf" in symbols.get(name, "") for name in formula(text).names)
+    bold = any(r"\mathbf" in symbols.get(name, "") for name in names)
     printed = _column(value) if bold else value
-    exact = value_piece(printed).latex
+    measured = is_measured(value) or any(is_measured(values[name]) for name in names)
     # A line for each point is a column of a table.
     tabled = of_entries and type(value) is tuple
-    numbers = "" if tabled else _numbers(whole, upright=bold or "@" in text).latex
+    numbers = "" if tabled else _Numbers(measured).of(whole, upright=bold or "@" in text).latex
+    exact, decimal = _result(printed, figures)
     return Working(
         "" if symbolic in (numbers, exact) else symbolic,
         "" if numbers == exact else numbers,
         exact,
-        _decimal(printed, figures),
+        decimal,
     )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
+def _result(value: Value, figures: int) -> tuple[str, str]:
+    """The exact value and the decimal. A short decimal is given as the key's fraction too."""
+    exact = value_piece(value).latex
+    if type(value) is Rational and is_measured(value) and abs(value.numerator) < 10**5:
+        return layout.fraction(value.numerator, value.denominator).latex, f"= {exact}"
+    return exact, _decimal(value, figures)
+
+
 def _decimal(value: Value, figures: int) -> str:
     numbers = entries(value)
     if any(isinstance(number, (bool, str, *EXPRESSIONS)) for number in numbers):
@@ -115,41 +125,86 @@ def _worker(node: Node) -> Callable[[Values], _Part]:
     return work
 
 
-def _numbers(part: _Part, upright: bool = False) -> Piece:
-    """A part with its numbers put in. Beside a matrix, a vector stands `upright` as a column."""
-    operation, value, operands = part
-    if operation == "constant":
-        written: Piece = operands[0]
-        return written
-    if not operation or operation in _LOOKED_UP:
-        return value_piece(_column(value) if upright else value)
-    if operation in _ENTRYWISE:
-        if type(value) is tuple and not _is_linear(part):
-            return _listed(part, upright)
-        pieces = [_numbers(operand, upright) for operand in operands]
-        if operation == "/" and type(value) is tuple:
-            return layout.times(layout.over(value_piece(Rational(1)), pieces[1]), pieces[0])
-        return LAYOUTS[operation](*pieces)
-    match operation, operands:
-        case "sum" | "mean", [terms]:
-            return _total(operation, terms)
-        case _, [items] if operation in OF_A_LIST and len(shape(items[1])) == 1:
-            return LAYOUTS[operation](*_entries(items))
-        case "squared_norm", [(_, vector, _)]:
-            square = ("", Rational(2), ())
-            return _total("sum", ("^", SYMBOLIC["*"](vector, vector), (*operands, square)))
-        case "det", [(_, ((a, b), (c, d)), _)]:
-            pairs = (map(value_piece, pair) for pair in ((a, d), (b, c)))
-            return layout.minus(*[layout.times(*pair) for pair in pairs])
-        case "list", _:
-            return _listed(part, upright)
-        case "transpose", [only]:
-            return _numbers(only, upright) if len(shape(value)) < 2 else value_piece(value)
-        case "@", [left, right] if type(value) is not tuple:
-            return _total("sum", ("*", SYMBOLIC["*"](left[1], right[1]), (left, right)))
-        case "@", [left, right] if len(shape(left[1])) == 1:
-            return layout.times(value_piece((left[1],)), _numbers(right))
-    return LAYOUTS[operation](*[_numbers(operand, upright=True) for operand in operands])
+@dataclass(frozen=True, slots=True)
+class _Numbers:
+    """Puts the numbers into a line: as decimals throughout, if any of them is `measured`."""
+
+    measured: bool
+
+    def of(self, part: _Part, upright: bool = False) -> Piece:
+        """A part with its numbers put in. Beside a matrix, a vector stands `upright`."""
+        operation, value, operands = part
+        if operation == "constant":
+            written: Piece = operands[0]
+            return written
+        if not operation or operation in _LOOKED_UP:
+            return self._piece(_column(value) if upright else value)
+        if operation in _ENTRYWISE:
+            if type(value) is tuple and not _is_linear(part):
+                return self._listed(part, upright)
+            pieces = [self.of(operand, upright) for operand in operands]
+            if operation == "/" and type(value) is tuple:
+                return layout.times(layout.over(self._piece(Rational(1)), pieces[1]), pieces[0])
+            return LAYOUTS[operation](*pieces)
+        match operation, operands:
+            case "sum" | "mean", [terms]:
+                return self._total(operation, terms)
+            case _, [items] if operation in OF_A_LIST and len(shape(items[1])) == 1:
+                return LAYOUTS[operation](*self._entries(items))
+            case "squared_norm", [(_, vector, _)]:
+                square = ("", Rational(2), ())
+                return self._total("sum", ("^", SYMBOLIC["*"](vector, vector), (*operands, square)))
+            case "det", [(_, ((a, b), (c, d)), _)]:
+                pairs = (map(self._piece, pair) for pair in ((a, d), (b, c)))
+                return layout.minus(*[layout.times(*pair) for pair in pairs])
+            case "list", _:
+                return self._listed(part, upright)
+            case "transpose", [only]:
+                return self.of(only, upright) if len(shape(value)) < 2 else self._piece(value)
+            case "@", [left, right] if type(value) is not tuple:
+                return self._total("sum", ("*", SYMBOLIC["*"](left[1], right[1]), (left, right)))
+            case "@", [left, right] if len(shape(left[1])) == 1:
+                return layout.times(self._piece((left[1],)), self.of(right))
+        return LAYOUTS[operation](*[self.of(operand, upright=True) for operand in operands])
+
+    def _total(self, operation: str, terms: _Part) -> Piece:
+        count = len(terms[1])
+        if type(terms[1][0]) is tuple:
+            terms = ("", tuple(entries(terms[1])), ())
+        return totalled(operation, self._entries(terms), count)
+
+    def _entries(self, part: _Part) -> list[Piece]:
+        return self._entrywise(part, places(len(part[1]), LONGEST_SUM))
+
+    def _entrywise(self, part: _Part, kept: Sequence[int | None]) -> list[Piece]:
+        """The entries of a list at the places `kept`, each with its own numbers put in."""
+        operation, value, operands = part
+        if type(value) is not tuple:
+            return [self.of(part)] * len(kept)
+        if operation in _ENTRYWISE:
+            pieces = map(
+                LAYOUTS[operation], *[self._entrywise(operand, kept) for operand in operands]
+            )
+            return [DOTS if at is None else piece for at, piece in zip(kept, pieces, strict=True)]
+        if operation == "list":
+            return [DOTS if at is None else self.of(operands[at]) for at in kept]
+        measured = self.measured or is_measured(value)
+        return [DOTS if at is None else value_piece(value[at], measured) for at in kept]
+
+    def _listed(self, part: _Part, upright: bool) -> Piece:
+        """A vector or a matrix, entry by entry."""
+        operation, value, operands = part
+        if len(shape(value)) < 2:
+            pieces = self._entries(part)
+            return (
+                layout.matrix([[piece] for piece in pieces]) if upright else layout.vector(*pieces)
+            )
+        if operation == "list":
+            return layout.matrix([self._entries(row) for row in operands])
+        return self._piece(value)
+
+    def _piece(self, value: Value) -> Piece:
+        return value_piece(value, self.measured)
 
 
 def _is_linear(part: _Part) -> bool:
@@ -163,39 +218,3 @@ def _is_linear(part: _Part) -> bool:
 
 def _column(value: Value) -> Value:
     return tuple((entry,) for entry in value) if len(shape(value)) == 1 else value
-
-
-def _total(operation: str, terms: _Part) -> Piece:
-    count = len(terms[1])
-    if type(terms[1][0]) is tuple:
-        terms = ("", tuple(entries(terms[1])), ())
-    return totalled(operation, _entries(terms), count)
-
-
-def _entries(part: _Part) -> list[Piece]:
-    return _entrywise(part, places(len(part[1]), LONGEST_SUM))
-
-
-def _entrywise(part: _Part, kept: Sequence[int | None]) -> list[Piece]:
-    """The entries of a list at the places `kept`, each with its own numbers put in."""
-    operation, value, operands = part
-    if type(value) is not tuple:
-        return [_numbers(part)] * len(kept)
-    if operation in _ENTRYWISE:
-        pieces = map(LAYOUTS[operation], *[_entrywise(operand, kept) for operand in operands])
-        return [DOTS if at is None else piece for at, piece in zip(kept, pieces, strict=True)]
-    if operation == "list":
-        return [DOTS if at is None else _numbers(operands[at]) for at in kept]
-    measured = is_measured(value)
-    return [DOTS if at is None else value_piece(value[at], measured) for at in kept]
-
-
-def _listed(part: _Part, upright: bool) -> Piece:
-    """A vector or a matrix, entry by entry."""
-    operation, value, operands = part
-    if len(shape(value)) < 2:
-        pieces = _entries(part)
-        return layout.matrix([[piece] for piece in pieces]) if upright else layout.vector(*pieces)
-    if operation == "list":
-        return layout.matrix([_entries(row) for row in operands])
-    return value_piece(value)
