@@ -61,7 +61,7 @@ def test_boxes_are_put_together_again(key, typed, status):
     [
         ("s1", "-", ["3"], str, "never finished"),
         ("s1", END, ["3", "4"], str, "do not fit"),
-        ("s1", END, ["3"], lambda text: "V-0123456789", "another assignment"),
+        ("s1", END, ["3"], lambda text: "Variant V-0123456789", "another assignment"),
         ("s9", END, ["3"], str, "no student s9"),
     ],
 )
@@ -77,6 +77,12 @@ def test_a_report_without_both_columns_is_refused(columns):
     key = one_blank("3")
     with pytest.raises(InputError, match="'question text' and 'response'"):
         collected(key, ("s1", END, (only_text(key), ["3"])), columns=columns)
+
+
+def test_a_code_that_a_student_types_spoils_no_table(make_key):
+    table = "student,q1.w,q1.b,q1.mse,q1.gap\ns1,Variant V-0123456789,1,2,3\ns2,,1,2,3\n"
+    submissions, _ = collect_file(make_key(SAMPLE), table.encode(), "answers.csv")
+    assert [submission.student for submission in submissions] == ["s1", "s2"]
 
 
 def test_grade_marks_the_variants_that_the_last_attempt_drew(make_key, tmp_path):

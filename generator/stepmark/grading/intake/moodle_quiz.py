@@ -19,8 +19,12 @@ from stepmark.grading.submission import Problem, Submission
 from stepmark.notation.text import as_typed, stored
 from stepmark.notation.values import reshaped
 from stepmark.tables import Table, folded, unguarded
+from stepmark.tables.headers import top_rows
+
+_Rows = list[tuple[int, list[str]]]
 
 _NOTHING = ("", "-")
+_CODED = re.compile(rf"\D{{1,30}}({VARIANT_CODE.pattern})")
 _RESPONSE = re.compile(r"(response|回答|答案|作答|解答)\d+")
 _FINISHED = re.compile(r"completed|完成(于|时间)?")
 _NAME = re.compile(r"(first|last|sur)name|姓氏?|名字?")
@@ -33,10 +37,13 @@ _DOWNLOAD = "download Moodle's responses report again, with 'question text' and 
 def read_moodle_quiz(
     assignment: Assignment, table: Table, uploader: Uploader
 ) -> list[Found] | None:
-    header, rows = [folded(cell) for cell in table.row(1)], list(table.below(1))
-    texts = {i for _, row in rows for i, cell in enumerate(row) if VARIANT_CODE.search(cell, 0, 60)}
-    responses = {i for i, heading in enumerate(header) if _RESPONSE.fullmatch(heading)}
-    if not any(_FIRST_PART.match(row[i]) for _, row in rows for i in responses) and not texts:
+    top = next((number for number, row in top_rows(table) if _is_header(row)), 1)
+    header = [folded(cell) for cell in table.row(top)]
+    # Anything with fewer cells is a note that someone added.
+    rows = [(number, row) for number, row in table.below(top) if len(row) - row.count("") > 3]
+    texts = [i for i in range(len(header)) if _holds_only(_CODED, (row[i] for _, row in rows))]
+    responses = [i for i, heading in enumerate(header) if _RESPONSE.fullmatch(heading)]
+    if not texts and not any(_holds_only(_FIRST_PART, (r[i] for _, r in rows)) for i in responses):
         return None
     if uploader:
         raise InputError(f"{table.name}: a quiz's report must come from the teacher")
@@ -44,11 +51,23 @@ def read_moodle_quiz(
     in_threes = all(i + 3 in texts or i + 3 == len(header) for i in texts)
     if not texts or not (in_threes or all(i + 1 in responses for i in texts)):
         raise InputError(f"{table.name}: {_DOWNLOAD} (and in English, or with all three ticked)")
-    return list(_attempts(assignment, table, header, sorted(texts)))
+    # Students with no attempt have a row of dashes.
+    attempts = [(n, row) for n, row in rows if any(row[i].strip() != "-" for i in texts)]
+    return list(_attempts(assignment, table, table.row(top), attempts, texts))
+
+
+def _is_header(row: list[str]) -> bool:
+    return any(_RESPONSE.fullmatch(folded(cell)) for cell in row)
+
+
+def _holds_only(pattern: re.Pattern[str], column: Iterator[str]) -> bool:
+    """Judged by the whole column, so that nothing a student types can pass for Moodle's words."""
+    matches = (pattern.match(cell) for cell in column if cell.strip() != "-")
+    return bool(next(matches, None)) and all(matches)
 
 
 def _attempts(
-    assignment: Assignment, table: Table, header: list[str], texts: list[int]
+    assignment: Assignment, table: Table, header: list[str], rows: _Rows, texts: list[int]
 ) -> Iterator[Found]:
     key, quiz = assignment.key, slots(assignment.key)
     issued = (variant for sheet in (*key.sheets, *key.replaced) for variant in sheet.questions)
@@ -56,18 +75,16 @@ def _attempts(
     if len(texts) != len(quiz):
         sizes = f"the quiz has {len(texts)} of this assignment's {len(quiz)} questions"
         yield Problem(f"{table.name}: {sizes}, and each score is out of those")
-    # Students with no attempt have a row of dashes.
-    rows = [(n, row) for n, row in table.below(1) if any(row[i] not in _NOTHING for i in texts)]
-    finished = next((i for i, text in enumerate(header) if _FINISHED.fullmatch(text)), None)
-    ends = ["" if finished is None else row[finished] for _, row in rows]
+    finished = next((i for i, text in enumerate(header) if _FINISHED.fullmatch(folded(text))), None)
+    ends = ["" if finished is None else row[finished].strip() for _, row in rows]
     for (number, row), end, time in zip(rows, ends, readings(ends)[0], strict=True):
         place = table.place(number)
-        sheet, problems = _student(assignment, table.row(1)[: texts[0]], row, place)
+        sheet, problems = _student(assignment, header[: texts[0]], row, place)
         yield from problems
         if sheet is None:
             continue
         try:
-            if end == "-":
+            if finished is not None and end in _NOTHING:
                 raise InputError("this attempt was never finished, so it is not graded")
             drawn = _drawn([row[i] for i in texts], variants)
             answers: dict[str, str] = {}
@@ -96,7 +113,7 @@ def _student(
 
 
 def _drawn(texts: list[str], variants: dict[str, Variant]) -> tuple[Variant, ...]:
-    codes = [found[0] if (found := VARIANT_CODE.search(text)) else "" for text in texts]
+    codes = [found[1] if (found := _CODED.match(text)) else "" for text in texts]
     if not all(code in variants for code in codes):
         raise InputError("has a question from another assignment")
     drawn = tuple(variants[code] for code in codes)

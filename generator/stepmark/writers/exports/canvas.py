@@ -74,8 +74,8 @@ def write(key: Key, progress: Progress) -> Written:
 def _weighted(key: Key, quiz: list[Slot]) -> Iterator[str]:
     for variant in (variant for slot in quiz for variant in slot.variants.values()):
         if len(set(key.question[variant.id].marks(variant).values())) > 1:
-            why = "its blanks have different weights, and Canvas weighs them all alike"
-            yield f"{variant.id} ({variant.exercise}): {why}; remove the weights"
+            why = "its blanks have different weights, and Canvas weighs them alike"
+            yield f"{variant.id} ({variant.exercise}): {why}; give them equal `marks`"
 
 
 def _notes(key: Key, quiz: list[Slot]) -> Iterator[str]:
