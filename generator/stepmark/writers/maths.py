@@ -100,6 +100,11 @@ def mathml_line(parts: Sequence[str]) -> str:
     return "".join(map(_mathml_part, parts))
 
 
+def narrow_pieces(parts: Sequence[str]) -> list[str]:
+    """A line of working at full size, as LaTeX in pieces that each fit across a phone or a card."""
+    return [piece for part in parts for piece in _pieces(part, _FITS_PHONE)]
+
+
 def typst_line(parts: Sequence[str]) -> str:
     """A line of working at full size. It breaks between its parts before it does inside one."""
     if _width(whole := " ".join(parts)) <= _FITS_PAPER:

@@ -12,8 +12,8 @@ from xml.etree.ElementTree import Element, fromstring
 from stepmark.writers.markup import Target, convert, patterned
 from stepmark.writers.maths import mathml
 
-_RAISED = dict(zip("0123456789+-()ni⊤T′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵀᵀ′*", strict=True))
-_LOWERED = dict(zip("0123456789+-ijk", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖ", strict=True))
+_RAISED = dict(zip("0123456789+-()ni⊤T′″*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵀᵀ′″*", strict=True))
+_LOWERED = dict(zip("0123456789+-ijk∗", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖ*", strict=True))
 _ACCENTS = {"¯": "\u0304", "\u0332": "\u0304", "ˆ": "\u0302", "^": "\u0302", "˜": "\u0303"}
 _SIGNS = str.maketrans(
     {"−": "-", "∑": "Σ", "⋅": "·", "\u2061": None, "\u2063": "}", "\ufe00": None, "\xa0": " "}

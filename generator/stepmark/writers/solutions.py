@@ -133,12 +133,13 @@ def _steps(variant: Variant, wording: Wording, number: int) -> Iterator[WorkedSt
             hint=wording.fill(words.hint, step) if step.name in labels else "",
             explain=wording.fill(words.explain, step),
             table=_table(step, names, wording) if step.table else None,
-            line=() if step.name in tabled else _line(step, names, wording),
+            line=() if step.name in tabled else worked_line(step, names, wording),
             choice=right_option(step, variant, wording),
         )
 
 
-def _line(step: Step, names: Mapping[str, str], wording: Wording) -> Line:
+def worked_line(step: Step, names: Mapping[str, str], wording: Wording) -> Line:
+    """A step's formula, numbers and value. `names` are the symbols of the givens and steps."""
     shown = wording.fill(step.shown or "", step)
     if isinstance(wording.values[step.name], bool | str):
         return (shown,) if shown else ()

@@ -7,7 +7,6 @@ from typing import Literal
 from stepmark.exercises.concepts import TOPICS, concepts
 from stepmark.phrases import Language
 from stepmark.writers.documents import Line
-from stepmark.writers.maths import _pieces
 
 Paper = Literal["a4", "letter"]
 CardKind = Literal["concept", "fact", "misconception", "formula", "mistake", "drill"]
@@ -60,7 +59,3 @@ def in_order(cards: Iterable[Card]) -> tuple[Card, ...]:
     """By topic, as they are taught. A teacher's own topics come last."""
     place = {topic: number for number, topic in enumerate(TOPICS)}
     return tuple(sorted(cards, key=lambda card: (place.get(card.topic, len(place)), card.topic)))
-
-
-def narrow_pieces(parts: Iterable[str]) -> list[str]:
-    return [piece for part in parts for piece in _pieces(part, 28)]

@@ -14,7 +14,7 @@ from stepmark.writers.documents import symbols
 from stepmark.writers.plain import plain_maths
 
 # What the concepts' cards teach. Any other given is explained only by its exercise's statement.
-_COURSE_NOTATION = re.compile(r"[xy]ᵢ?|[wb][₀-₉]?|x_?\(?[*∗]\)?|[XINDηλ]|σ₀?²?")
+_COURSE_NOTATION = re.compile(r"[xy]ᵢ?|[wb][₀-₉]?|x\*|[XINDηλ]|σ₀?²?")
 _NOT_ALGEBRA = frozenset(("if", "select", "column", "columns", "list", "argmin", "argmax"))
 _COUNT = re.compile(r"\bcount\((\w+)\)")
 

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from stepmark.errors import InputError
 from stepmark.writers.cards.anki import apkg
-from stepmark.writers.cards.deck import Deck, narrow_pieces
+from stepmark.writers.cards.deck import Deck
 from stepmark.writers.cards.quizlet import tsv
 from stepmark.writers.environment import render
+from stepmark.writers.maths import narrow_pieces
 from stepmark.writers.pdf import pdf
 
 FORMATS: dict[str, Callable[[Deck], bytes]] = {

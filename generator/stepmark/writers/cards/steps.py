@@ -14,7 +14,7 @@ from stepmark.phrases import Language, phrases
 from stepmark.writers.cards.deck import Card
 from stepmark.writers.cards.drill import Drill
 from stepmark.writers.documents import option_text, symbols
-from stepmark.writers.solutions import _line as worked_line
+from stepmark.writers.solutions import worked_line
 from stepmark.writers.wording import Wording
 
 MOST_TYPED_ENTRIES = 4
