@@ -7,7 +7,17 @@ import stepmark
 
 PACKAGE = Path(stepmark.__file__).parent
 LAYERS = (
-    *("errors", "phrases", "progress", "folder", "notation", "tables", "exercises", "marking"),
+    *(
+        "errors",
+        "phrases",
+        "progress",
+        "cores",
+        "folder",
+        "notation",
+        "tables",
+        "exercises",
+        "marking",
+    ),
     *("fitting", "course", "grading", "writers", "jobs", "web", "cli"),
 )
 

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -49,4 +50,6 @@ def main() -> None:
     # Loading SymPy and a big key makes many objects and little garbage; collecting less often
     # takes about a fifth off a run.
     gc.set_threshold(100_000, 50, 100)
+    # Our matrices are tiny, and starting NumPy's threads takes longer than all their work.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     commands()

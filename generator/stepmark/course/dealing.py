@@ -1,29 +1,39 @@
 """Dealing sheets to a class: which questions each student gets, in what order, with what code."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
+from itertools import repeat
 from pathlib import Path
 from random import Random
 from string import ascii_uppercase
+from typing import NamedTuple
 
+from stepmark.cores import on_all_cores
 from stepmark.course.assignment import Source
 from stepmark.course.drawing import Drawer, TooFewVariants, Unsuitable
 from stepmark.course.key import Key, Question, Sheet, Variant
 from stepmark.course.roster import Student
 from stepmark.errors import InputError, at, unknown
 from stepmark.exercises.exercise import BLANKS, Exercise
-from stepmark.notation.text import restored
 from stepmark.notation.values import Value, Values
 
 # No look-alikes. Letters and digits alternate, so no spreadsheet reads a code as a number or date.
 _LETTERS, _DIGITS = "ACDFGHJKMNPQRTUVWXY", "2345679"
+_CODE = (_LETTERS, _DIGITS, _LETTERS, _DIGITS, _LETTERS)
 _SHARED_TRIES = 200
 
 
 def seed_of(*parts: str | int) -> str:
     return sha256(json.dumps(parts).encode()).hexdigest()[:20]
+
+
+class Seat(NamedTuple):
+    student: Student
+    place: int
+    """In the class, counting from 0. It decides the version."""
+    issue: int
 
 
 class Dealer:
@@ -43,40 +53,55 @@ class Dealer:
         self._codes = {text.upper() for sheet in issued for text in (sheet.code, sheet.student)}
         self._versions = {sheet.version: sheet.questions for sheet in issued if sheet.version}
         self._taken: dict[str, set[Value]] = {id: set() for id in self._drawers}
-        for variant in (variant for sheet in issued for variant in sheet.questions):
-            self._take(variant.id, {name: restored(x) for name, x in variant.givens.items()})
+        self._take(variant for sheet in issued for variant in sheet.questions)
 
-    def reserve(self, ids: Iterable[str]) -> None:
-        """Keep codes apart from students' ids, since an answers file may hold either."""
-        self._codes.update(id.upper() for id in ids)
-
-    def deal(self, student: Student, place: int, issue: int = 1) -> Sheet:
-        """The sheet for the student who is at `place` in the class, counting from 0."""
+    def deal(self, seats: Sequence[Seat]) -> Iterator[Sheet]:
+        # An answers file may hold either a code or an id, so the two are kept apart.
+        self._codes.update(seat.student.id.upper() for seat in seats)
         key = self._key
-        version = ascii_uppercase[place % key.versions] if key.versions and issue == 1 else ""
-        if version and version not in self._versions:
-            self._versions[version] = self._questions("version", version)
-        return Sheet(
-            student=student.id,
-            code=self._code(student.id, issue),
-            questions=self._versions[version] if version else self._questions(student.id, issue),
-            name=student.name,
-            language=student.language if student.language != key.language else None,
-            email=student.email,
-            aliases=dict(student.aliases),
-            version=version,
-            issue=issue,
-        )
+        personal = [self._seed(seat) for seat in seats if not self._version(seat)]
+        drafts = on_all_cores(self._draw, personal)
+        for seat in seats:
+            student, version, seed = seat.student, self._version(seat), self._seed(seat)
+            if version and version not in self._versions:
+                self._versions[version] = self._settle(self._draw(seed), seed)
+            yield Sheet(
+                student=student.id,
+                code=self._code(student.id, seat.issue),
+                questions=self._versions[version] if version else self._settle(next(drafts), seed),
+                name=student.name,
+                language=student.language if student.language != key.language else None,
+                email=student.email,
+                aliases=dict(student.aliases),
+                version=version,
+                issue=seat.issue,
+            )
+        drafts.close()
 
-    def _questions(self, *who: str | int) -> tuple[Variant, ...]:
-        key = self._key
-        seed = seed_of(key.seed, key.title, *who)
+    def _version(self, seat: Seat) -> str:
+        count = self._key.versions
+        return ascii_uppercase[seat.place % count] if count and seat.issue == 1 else ""
+
+    def _seed(self, seat: Seat) -> str:
+        version = self._version(seat)
+        who = ("version", version) if version else (seat.student.id, seat.issue)
+        return seed_of(self._key.seed, self._key.title, *who)
+
+    def _draw(self, seed: str) -> dict[str, Variant]:
         variants: dict[str, Variant] = {}
-        for question in key.questions:
+        for question in self._key.questions:
             if not question.shares:
                 with at(f"question {question.id}"):
                     variants |= self._draw_with_sharers(question, seed)
-        rng = Random(seed)
+        return variants
+
+    def _settle(self, variants: dict[str, Variant], seed: str) -> tuple[Variant, ...]:
+        """Claim the variants, and put a sheet's share of them in its order."""
+        # Another core may have drawn the same data meanwhile. Drawing again gives what one would.
+        if any(self._identity(variant) in self._taken[id] for id, variant in variants.items()):
+            variants = self._draw(seed)
+        self._take(variants.values())
+        key, rng = self._key, Random(seed)
         for pool, count in key.pools.items():
             members = [question.id for question in key.questions if question.pool == pool]
             for left_out in rng.sample(members, len(members) - count):
@@ -97,22 +122,26 @@ class Dealer:
                 for other in sharers:
                     id, shared = other.question.id, _shared(drawer, other.exercise, values)
                     variants[id] = other.draw(seed_of(seed, id, attempt), (), shared, 20)[0]
-                self._take(first.id, values)
                 return variants
         ids = ", ".join(other.question.id for other in sharers)
         raise InputError(f"no data suits both it and {ids}; let fewer questions share their data")
 
-    def _take(self, id: str, values: Values) -> None:
+    def _identity(self, variant: Variant) -> Value | None:
+        drawer = self._drawers[variant.id]
         # A bank's questions recur round a class anyway, so two sheets may have the same few.
-        if BLANKS not in values and (identity := self._drawers[id].identity(values)):
-            self._taken[id].add(identity)
+        if BLANKS in variant.givens or drawer.question.shares:
+            return None
+        return drawer.identity(drawer.question.known(variant))
+
+    def _take(self, variants: Iterable[Variant]) -> None:
+        for variant in variants:
+            if identity := self._identity(variant):
+                self._taken[variant.id].add(identity)
 
     def _code(self, student: str, issue: int) -> str:
         rng = Random(seed_of(self._key.seed, self._key.id, student, issue))
-        while (
-            code := "".join(map(rng.choice, (_LETTERS, _DIGITS) * 2 + (_LETTERS,)))
-        ) in self._codes:
-            pass
+        codes = ("".join(map(rng.choice, _CODE)) for _ in repeat(None))
+        code = next(code for code in codes if code not in self._codes)
         self._codes.add(code)
         return code
 

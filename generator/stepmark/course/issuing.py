@@ -9,7 +9,7 @@ import msgspec
 from msgspec import structs
 
 from stepmark.course.assignment import Assignment
-from stepmark.course.dealing import Dealer, seed_of
+from stepmark.course.dealing import Dealer, Seat, seed_of
 from stepmark.course.key import VERSION, Key, Question, Sheet
 from stepmark.course.questions import set_question, with_marks
 from stepmark.course.roster import Student
@@ -82,15 +82,15 @@ class Plan:
         entries = self.assignment.entries
         tables = {id: (entry.table, self._folder) for id, entry in entries.items() if entry.table}
         dealer = Dealer(key, self._exercises, tables)
-        dealer.reserve(roster)
         sheets = {sheet.student: _updated(sheet, roster.get(sheet.student)) for sheet in key.sheets}
         order = list(dict.fromkeys([*sheets, *roster]))
         places = {id: place for place, id in enumerate(order)}
         # By id, so that the order of the roster has no say in who gets which numbers.
         waiting = sorted(id for id in roster if id not in sheets or id in fresh)
-        for id in progress(waiting, len(waiting), "Drawing"):
-            issue = sheets[id].issue + 1 if id in sheets else 1
-            sheets[id] = dealer.deal(roster[id], places[id], issue)
+        issues = {id: sheet.issue + 1 for id, sheet in sheets.items()}
+        seats = [Seat(roster[id], places[id], issues.get(id, 1)) for id in waiting]
+        for sheet in progress(dealer.deal(seats), len(seats), "Drawing"):
+            sheets[sheet.student] = sheet
         replaced = (*key.replaced, *(key.sheet[id] for id in sorted(set(fresh))))
         key = structs.replace(key, sheets=tuple(sheets[id] for id in order), replaced=replaced)
         _check_pools_are_even(key)

@@ -21,10 +21,9 @@ from stepmark.notation.latex import formula_latex
 from stepmark.phrases import Language, phrases
 from stepmark.progress import Progress, silently
 from stepmark.writers.documents import BlankView, Header, QuestionView, header, question_view
-from stepmark.writers.environment import render
 from stepmark.writers.marking_key import key_entries
 from stepmark.writers.maths import mathml
-from stepmark.writers.pdf import pdfs
+from stepmark.writers.pages import Page, write_pages
 from stepmark.writers.solutions import WorkedQuestion, worked_question
 
 LONGEST_TYPED = 2000
@@ -85,17 +84,12 @@ def write_feedback(
     templates = templates if templates and templates.is_dir() else None
     folder.mkdir()
 
-    def typst_sources() -> Iterator[tuple[Path, str]]:
-        """Writes the web pages on its way, so that each view is built once."""
-        for result in progress(results.students, len(results.students), "Feedback"):
-            view, stem = feedback_view(results.key, result, release), file_stem(result.student)
-            page = render("feedback.html", templates, feedback=view)
-            (folder / f"{stem}.html").write_bytes(page.encode())
-            if results.rules.pdf:
-                yield folder / f"{stem}.pdf", render("feedback.typ", templates, feedback=view)
+    def pages(result: Result) -> Iterator[Page]:
+        view = feedback_view(results.key, result, release)
+        yield Page("feedback", folder / file_stem(result.student), {"feedback": view})
 
-    for path, document in pdfs(typst_sources()):
-        path.write_bytes(document)
+    formats = ("html", "pdf") if results.rules.pdf else ("html",)
+    write_pages(pages, results.students, formats, templates, progress, "Feedback")
 
 
 def feedback_view(key: Key, result: Result, release: Release | None = None) -> FeedbackView:

@@ -10,6 +10,7 @@ from stepmark.progress import Progress, silently
 from stepmark.writers.documents import sheet_view
 from stepmark.writers.environment import render
 from stepmark.writers.marking_key import key_entries
+from stepmark.writers.pages import Page, write_pages
 from stepmark.writers.pdf import joined, pdfs
 from stepmark.writers.solutions import solution_view
 
@@ -34,25 +35,16 @@ def write_handouts(
 ) -> None:
     """Write what students get into `handouts`, and all that holds answers into `answer_keys`."""
     templates = templates if templates and templates.is_dir() else None
-    folders = {"sheet": handouts, "solution": answer_keys / "solutions"}
-    for folder in folders.values():
+    solutions = answer_keys / "solutions"
+    for folder in (handouts, solutions):
         folder.mkdir(parents=True, exist_ok=True)
 
-    def typst_sources() -> Iterator[tuple[Path, str]]:
-        """Writes the web pages on its way, so that each view is built once."""
-        for sheet in progress(sheets, len(sheets), "Writing sheets"):
-            views = {"sheet": sheet_view(key, sheet), "solution": solution_view(key, sheet)}
-            stem = file_stem(sheet.student)
-            for name, view in views.items():
-                context = {name: view, "stem": stem}
-                if "html" in formats:
-                    page = render(f"{name}.html", templates, **context)
-                    (folders[name] / f"{stem}.html").write_bytes(page.encode())
-                if "pdf" in formats:
-                    yield folders[name] / f"{stem}.pdf", render(f"{name}.typ", templates, **context)
+    def pages(sheet: Sheet) -> Iterator[Page]:
+        stem = file_stem(sheet.student)
+        yield Page("sheet", handouts / stem, {"sheet": sheet_view(key, sheet), "stem": stem})
+        yield Page("solution", solutions / stem, {"solution": solution_view(key, sheet)})
 
-    for path, document in pdfs(typst_sources()):
-        path.write_bytes(document)
+    write_pages(pages, sheets, formats, templates, progress, "Writing sheets")
     if "pdf" in formats:
         _write_print_all([file_stem(sheet.student) for sheet in sheets], handouts)
     _write_marking_key(key, sheets, answer_keys, formats, templates)
