@@ -40,6 +40,7 @@ def _described(name: str, language: Language, own: Path | None) -> dict[str, Any
                 "name": step.name,
                 "formula": step.formula,
                 "asked": step.asked,
+                "quiet": step.quiet,
                 "mistakes": {mistake: prose.mistakes[mistake].title for mistake in step.mistakes},
             }
             for step in drawer.question.steps
