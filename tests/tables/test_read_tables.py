@@ -156,3 +156,11 @@ def test_a_zip_is_refused_before_it_is_unpacked():
 def test_a_missing_file(tmp_path):
     with pytest.raises(InputError, match="cannot be read"):
         read_table(tmp_path / "gone.csv")
+
+
+@pytest.mark.parametrize("separator", ["\t", ";"])
+def test_commas_in_long_cells_do_not_decide_the_separator(separator):
+    long = "Fit (1, 2)\nand (2, 4)\nfrom 0, 0"
+    text = f"id{separator}question\n" + f's1{separator}"{long}"\n' * 3
+    (table,) = parse_tables(text.encode(), "responses.csv")
+    assert table.rows[1:] == [["s1", long]] * 3

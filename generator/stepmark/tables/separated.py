@@ -54,7 +54,9 @@ def _separator(lines: list[str]) -> str:
     """The one that splits the most rows from the header down. Titles mislead `csv.Sniffer`."""
 
     def evidence(separator: str) -> tuple[int, int, bool]:
-        widths = [len(cells) for cells in _split(lines, separator) if len(cells) > 1]
+        # A row counts once for each of its lines, or commas inside a long cell would outvote it.
+        rows = (cells for cells in _split(lines, separator) if len(cells) > 1)
+        widths = [len(cells) for cells in rows for _ in range("".join(cells).count("\n") + 1)]
         if not widths:
             return 0, 0, separator == ","
         usual = mode(reversed(widths[len(widths) // 2 :]))
