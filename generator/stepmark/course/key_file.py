@@ -79,3 +79,8 @@ def _fault_in(variant: Variant, question: Question | None) -> str:
     except FormulaError as error:
         return str(error)
     return ""
+
+
+if __name__ == "__main__":
+    schema = msgspec.json.format(msgspec.json.encode(key_schema()), indent=1)
+    write_whole(Path("answer_keys", "key.schema.json"), schema + b"\n")

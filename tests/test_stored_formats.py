@@ -1,0 +1,72 @@
+"""What was stored with any released version still opens, and gets the same marks."""
+
+import json
+import shutil
+from pathlib import Path
+
+import jsonschema
+import msgspec
+import pytest
+
+import stepmark
+from stepmark.course.key_file import key_schema
+
+ANSWER_KEYS = Path(__file__).parents[1] / "answer_keys"
+
+
+def read(path):
+    return json.loads(path.read_bytes())
+
+
+@pytest.fixture(params=sorted(ANSWER_KEYS.glob("v*")), ids=lambda path: path.name)
+def sample(request, tmp_path):
+    (tmp_path / "answer_keys").mkdir()
+    shutil.copy(request.param / "key.json", tmp_path / "answer_keys")
+    return request.param
+
+
+def test_the_schema_is_current_and_describes_a_new_key(make_key):
+    schema = read(ANSWER_KEYS / "key.schema.json")
+    assert schema == key_schema()
+    key = json.loads(msgspec.json.encode(make_key()))
+    jsonschema.validate(key, schema)
+    del key["sheets"][0]["code"]
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(key, schema)
+
+
+def test_a_stored_key_gives_the_expected_marks(run, sample, tmp_path):
+    graded = json.loads(run("grade", tmp_path, sample / "answers.csv", "--json").stdout)
+    found = {
+        student["student"]: {
+            "score": student["score"],
+            "blanks": {
+                id: [blank["status"], blank["marks"], blank["mistake"]]
+                for id, blank in student["blanks"].items()
+                if blank["status"] != "correct"
+            },
+        }
+        for student in graded["students"]
+    }
+    assert found == read(sample / "expected.json")
+
+
+def test_a_stored_record_keeps_its_answers_and_decisions(sample, tmp_path):
+    (tmp_path / "record").mkdir()
+    for name in ("record.sqlite", "rules.toml"):
+        shutil.copy(sample / name, tmp_path / "record")
+    results = stepmark.grade(tmp_path).results
+    assert [str(result.score) for result in results.students] == ["47/2", "20", "22"]
+
+
+def test_a_stored_assignment_takes_a_late_student(sample, tmp_path):
+    (tmp_path / "late.csv").write_text("id\nlate\n", encoding="utf-8")
+    stepmark.generate(sample / "assignment.toml", tmp_path, roster=tmp_path / "late.csv")
+    *old, late = read(tmp_path / "answer_keys" / "key.json")["sheets"]
+    assert (old, late["student"]) == (read(sample / "key.json")["sheets"], "late")
+
+
+def test_a_seed_gives_the_same_sheets_on_this_machine(sample, tmp_path):
+    out = tmp_path / "afresh"
+    stepmark.generate(sample / "assignment.toml", out, roster=sample / "roster.csv", formats=[])
+    assert read(out / "answer_keys" / "key.json")["sheets"] == read(sample / "key.json")["sheets"]
