@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import stepmark
-from stepmark.writers.plain import plain
+from stepmark.writers.typesetting.plain import plain
 
 HEAD = """# Catalogue
 

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from stepmark.folder import file_stem
-from stepmark.writers.handouts import write_handouts
+from stepmark.writers.handouts.class_set import write_handouts
 from writers.specimen import key, sheet
 
 AWKWARD = "</script>\"'张\\"

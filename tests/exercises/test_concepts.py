@@ -14,7 +14,7 @@ from stepmark.exercises.exercise import LEVELS
 from stepmark.marking.verdict import Policy, Status
 from stepmark.notation.formula import formula
 from stepmark.phrases import LANGUAGES
-from stepmark.writers.concept_examples import concept_examples
+from stepmark.writers.guide.examples import concept_examples
 
 in_each_language = pytest.mark.parametrize("language", LANGUAGES)
 

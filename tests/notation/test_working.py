@@ -13,7 +13,7 @@ from stepmark.notation.formula import formula
 from stepmark.notation.functions import SYMBOLIC
 from stepmark.notation.values import Undefined, exact, unknowns
 from stepmark.notation.working import Working, worked
-from stepmark.writers.maths import mathml, typst_maths
+from stepmark.writers.typesetting.maths import mathml, typst_maths
 
 SYMBOLS = {"x": "x_i", "y": "y_i", "e": "e_i", "m": r"\bar x"}
 VALUES = {

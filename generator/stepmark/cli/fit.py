@@ -28,7 +28,7 @@ import click
 def command(columns: tuple[str, ...], no_intercept: bool, as_json: bool, **options: Any) -> None:
     """Fit a real table (CSV or xlsx) exactly, and by gradient descent."""
     from stepmark.jobs.fit import fit
-    from stepmark.writers.fit_report import fit_json, fit_text
+    from stepmark.writers.fit.text import fit_json, fit_text
 
     lists = csv.reader((" ".join(names.split()) for names in columns), skipinitialspace=True)
     names = [name for row in lists for name in row if name]

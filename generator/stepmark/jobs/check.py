@@ -20,10 +20,10 @@ from stepmark.notation.decimals import decimal_text
 from stepmark.notation.text import as_typed, restored, stored
 from stepmark.notation.values import Rational, each
 from stepmark.progress import Progress, silently
-from stepmark.writers.documents import sheet_view
-from stepmark.writers.environment import render
-from stepmark.writers.pdf import pdf
-from stepmark.writers.solutions import solution_view
+from stepmark.writers.typesetting.environment import render
+from stepmark.writers.typesetting.pdf import pdf
+from stepmark.writers.views.sheet import sheet_view
+from stepmark.writers.views.solution import solution_view
 
 # Typesetting costs far more than all the rest, and the other forms reuse the same variants.
 PDF_EVERY = 50

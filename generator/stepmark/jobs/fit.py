@@ -41,7 +41,7 @@ def fit(
         raise InputError(f"{Path(data).name}: {error}") from None
     descent = descend(exact)
     if plot:
-        from stepmark.writers.fit_plot import fit_plot
+        from stepmark.writers.fit.plot import fit_plot
 
         write_whole(Path(plot), fit_plot(exact, descent, ending))
     return exact, descent

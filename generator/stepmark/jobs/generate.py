@@ -12,7 +12,7 @@ from stepmark.course.roster import Student, read_roster
 from stepmark.errors import InputError, at, unknown
 from stepmark.folder import Folder, file_stem, staged
 from stepmark.progress import Progress, silently
-from stepmark.writers.handouts import write_handouts
+from stepmark.writers.handouts.class_set import write_handouts
 
 FORMATS = ("pdf", "html", "xlsx")
 
@@ -70,7 +70,7 @@ def generate(
 
 
 def _write_workbooks(key: Key, handouts: Path, answer_keys: Path, progress: Progress) -> None:
-    from stepmark.writers.answer_sheets import class_workbook, student_workbook
+    from stepmark.writers.handouts.answer_sheets import class_workbook, student_workbook
 
     for sheet in progress(key.sheets, len(key.sheets), "Writing answer sheets"):
         (handouts / f"{file_stem(sheet.student)}.xlsx").write_bytes(student_workbook(key, sheet))

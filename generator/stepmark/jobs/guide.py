@@ -5,7 +5,7 @@ from pathlib import Path
 from stepmark.errors import InputError, unknown
 from stepmark.folder import write_whole
 from stepmark.phrases import Language, known_language
-from stepmark.writers.guide import FORMATS, study_guide
+from stepmark.writers.guide.contents import FORMATS, study_guide
 
 PAPERS = ("a4", "letter")
 

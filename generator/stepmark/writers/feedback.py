@@ -20,11 +20,11 @@ from stepmark.notation.formula import FormulaError
 from stepmark.notation.latex import formula_latex
 from stepmark.phrases import Language, phrases
 from stepmark.progress import Progress, silently
-from stepmark.writers.documents import BlankView, Header, QuestionView, header, question_view
-from stepmark.writers.marking_key import key_entries
-from stepmark.writers.maths import mathml
-from stepmark.writers.pages import Page, write_pages
-from stepmark.writers.solutions import WorkedQuestion, worked_question
+from stepmark.writers.typesetting.maths import mathml
+from stepmark.writers.typesetting.pages import Page, write_pages
+from stepmark.writers.views.marking_key import key_entries
+from stepmark.writers.views.sheet import BlankView, Header, QuestionView, header, question_view
+from stepmark.writers.views.solution import WorkedQuestion, worked_question
 
 LONGEST_TYPED = 2000
 """Of a longer answer, feedback shows only this many characters."""

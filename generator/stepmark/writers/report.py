@@ -18,9 +18,9 @@ from stepmark.grading.statistics import (
 from stepmark.marking.comments import describe
 from stepmark.marking.verdict import Status
 from stepmark.phrases import Language
-from stepmark.writers.documents import option_text
-from stepmark.writers.environment import render
-from stepmark.writers.wording import Wording
+from stepmark.writers.typesetting.environment import render
+from stepmark.writers.views.sheet import option_text
+from stepmark.writers.views.wording import Wording
 
 MOST_LESSONS = 5
 LONGEST_EXAMPLE = 120

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from stepmark.course.key import Question, Variant
 from stepmark.phrases import Language
-from stepmark.writers.plain import plain, plain_maths
-from stepmark.writers.solutions import Table, WorkedQuestion, worked_question
+from stepmark.writers.typesetting.plain import plain, plain_maths
+from stepmark.writers.views.solution import Table, WorkedQuestion, worked_question
 
 
 def solution_text(question: Question, variant: Variant, language: Language) -> str:

@@ -18,9 +18,9 @@ from markupsafe import Markup
 from stepmark.exercises.concepts import TOPICS
 from stepmark.phrases import TEMPLATES, Language
 from stepmark.writers.cards.deck import Card, Deck
-from stepmark.writers.environment import html_environment
-from stepmark.writers.markup import MATHJAX, convert
-from stepmark.writers.maths import narrow_pieces
+from stepmark.writers.typesetting.environment import html_environment
+from stepmark.writers.typesetting.markup import MATHJAX, convert
+from stepmark.writers.typesetting.maths import narrow_pieces
 
 # Anki will not update a note whose type has another id or other fields, so these never change.
 _BASIC, _CLOZE = 1_846_203_571, 1_846_203_572

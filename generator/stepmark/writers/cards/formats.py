@@ -6,9 +6,9 @@ from stepmark.errors import InputError
 from stepmark.writers.cards.anki import apkg
 from stepmark.writers.cards.deck import Deck
 from stepmark.writers.cards.quizlet import tsv
-from stepmark.writers.environment import render
-from stepmark.writers.maths import narrow_pieces
-from stepmark.writers.pdf import pdf
+from stepmark.writers.typesetting.environment import render
+from stepmark.writers.typesetting.maths import narrow_pieces
+from stepmark.writers.typesetting.pdf import pdf
 
 FORMATS: dict[str, Callable[[Deck], bytes]] = {
     "apkg": apkg,

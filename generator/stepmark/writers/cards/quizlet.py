@@ -1,7 +1,7 @@
 """A deck as text to paste into Quizlet: a card a line, with a tab between its two sides."""
 
 from stepmark.writers.cards.deck import Card, Deck
-from stepmark.writers.plain import plain, plain_maths
+from stepmark.writers.typesetting.plain import plain, plain_maths
 
 
 def tsv(deck: Deck) -> bytes:

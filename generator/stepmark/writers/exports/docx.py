@@ -3,11 +3,11 @@
 from stepmark.course.key import Cover, Key
 from stepmark.phrases import phrases
 from stepmark.progress import Progress
-from stepmark.writers.documents import Header, QuestionView, SheetView
 from stepmark.writers.exports import Files, Written
 from stepmark.writers.exports.editable import NOTES, documents, pictures
 from stepmark.writers.exports.word import Word
-from stepmark.writers.solutions import SolutionView, WorkedStep
+from stepmark.writers.views.sheet import Header, QuestionView, SheetView
+from stepmark.writers.views.solution import SolutionView, WorkedStep
 
 
 def write(key: Key, progress: Progress) -> Written:

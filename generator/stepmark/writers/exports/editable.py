@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from stepmark.course.key import Key
 from stepmark.folder import file_stem
 from stepmark.progress import Progress
-from stepmark.writers.documents import SheetView, sheet_view
-from stepmark.writers.environment import render
-from stepmark.writers.pdf import pdf
-from stepmark.writers.solutions import SolutionView, solution_view
+from stepmark.writers.typesetting.environment import render
+from stepmark.writers.typesetting.pdf import pdf
+from stepmark.writers.views.sheet import SheetView, sheet_view
+from stepmark.writers.views.solution import SolutionView, solution_view
 
 NOTES = ("Hand out only what is in 'sheets'. Changing a number there does not change the key.",)
 

@@ -11,10 +11,10 @@ from markupsafe import Markup
 
 from stepmark.course.key import Key
 from stepmark.progress import Progress
-from stepmark.writers import markup, maths
-from stepmark.writers.environment import environment_for
 from stepmark.writers.exports import Files, Written
 from stepmark.writers.exports.editable import NOTES, documents, pictures
+from stepmark.writers.typesetting import markup, maths
+from stepmark.writers.typesetting.environment import environment_for
 
 _CHINESE = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
 _ESCAPES = str.maketrans(

@@ -17,7 +17,6 @@ from stepmark.notation.formula import Formula
 from stepmark.notation.values import Number, Undefined, Value, Values
 from stepmark.phrases import Language, phrases
 from stepmark.progress import Progress
-from stepmark.writers.documents import marks_text
 from stepmark.writers.exports import Written
 from stepmark.writers.exports.quiz_items import (
     Item,
@@ -31,6 +30,7 @@ from stepmark.writers.exports.quiz_items import (
     xml,
 )
 from stepmark.writers.exports.tolerances import digits, margin, shortenings
+from stepmark.writers.views.sheet import marks_text
 
 # Moodle shows the key as it is written here. This many more figures put no answer on the wrong
 # side of the margin, and are not too many to read.

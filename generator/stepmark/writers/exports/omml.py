@@ -6,7 +6,7 @@ from functools import lru_cache
 from html import escape
 from xml.etree.ElementTree import Element, fromstring
 
-from stepmark.writers.maths import mathml
+from stepmark.writers.typesetting.maths import mathml
 
 # For each MathML element, Word's element and the names of its children.
 _LAYOUTS = {

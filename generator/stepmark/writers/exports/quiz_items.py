@@ -19,10 +19,10 @@ from stepmark.errors import InputError
 from stepmark.notation.symbols import spelt
 from stepmark.notation.values import shape
 from stepmark.phrases import Language
-from stepmark.writers import markup
-from stepmark.writers.documents import BlankView
-from stepmark.writers.environment import environment_for
-from stepmark.writers.solutions import WorkedQuestion, worked_question
+from stepmark.writers.typesetting import markup
+from stepmark.writers.typesetting.environment import environment_for
+from stepmark.writers.views.sheet import BlankView
+from stepmark.writers.views.solution import WorkedQuestion, worked_question
 
 # What opens a box or a formula in an LMS. A word joiner after it keeps a user's text as text.
 _OPENER = re.compile(r"[\[{\\$]")

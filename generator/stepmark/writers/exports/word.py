@@ -10,10 +10,10 @@ from pypdfium2 import PdfDocument
 
 from stepmark.errors import InputError
 from stepmark.phrases import TEMPLATES
-from stepmark.writers import markup
-from stepmark.writers.documents import Header, Line
 from stepmark.writers.exports.omml import omml
-from stepmark.writers.maths import paper_rows
+from stepmark.writers.typesetting import markup
+from stepmark.writers.typesetting.maths import paper_rows
+from stepmark.writers.views.sheet import Header, Line
 
 try:
     from docx import Document

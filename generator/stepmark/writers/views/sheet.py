@@ -20,7 +20,7 @@ from stepmark.notation.text import Stored, restored
 from stepmark.notation.values import Kind, Rational, kind_of
 from stepmark.notation.working import worked
 from stepmark.phrases import Language, phrases
-from stepmark.writers.wording import Wording
+from stepmark.writers.views.wording import Wording
 
 _MATHS = re.compile(r"\$.*?\$")
 

@@ -10,7 +10,7 @@ from stepmark.notation.symbols import words
 from stepmark.notation.text import restored
 from stepmark.notation.working import worked
 from stepmark.phrases import Language, phrases
-from stepmark.writers.documents import Header, header
+from stepmark.writers.views.sheet import Header, header
 
 
 @dataclass(frozen=True, slots=True)

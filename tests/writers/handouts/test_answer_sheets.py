@@ -8,7 +8,7 @@ import pytest
 
 from small_class import KEY, key_of, zipped
 from stepmark.grading.intake import collect, collect_file
-from stepmark.writers.answer_sheets import class_workbook, student_workbook
+from stepmark.writers.handouts.answer_sheets import class_workbook, student_workbook
 
 SHUFFLED = KEY.sheet["2026003"]
 

@@ -4,10 +4,10 @@ import pytest
 from pypdfium2 import PdfDocument
 
 from stepmark.errors import AuthorError
-from stepmark.writers.environment import render, typst_environment
-from stepmark.writers.markup import HTML, MATHJAX, convert
-from stepmark.writers.maths import mathml, mathml_line
-from stepmark.writers.pdf import pdf
+from stepmark.writers.typesetting.environment import render, typst_environment
+from stepmark.writers.typesetting.markup import HTML, MATHJAX, convert
+from stepmark.writers.typesetting.maths import mathml, mathml_line
+from stepmark.writers.typesetting.pdf import pdf
 
 
 def printed(template, **context):

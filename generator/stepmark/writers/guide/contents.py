@@ -12,11 +12,11 @@ from stepmark.course.practice import drawer_for
 from stepmark.exercises.concepts import Concept, KeyFormula, Misconception, concepts
 from stepmark.exercises.prose import MistakeProse
 from stepmark.phrases import Language, phrases
-from stepmark.writers.concept_examples import concept_examples
-from stepmark.writers.environment import render
-from stepmark.writers.guide_pictures import Picture, pictures
-from stepmark.writers.pdf import pdf
-from stepmark.writers.solutions import WorkedQuestion, worked_question
+from stepmark.writers.guide.examples import concept_examples
+from stepmark.writers.guide.pictures import Picture, pictures
+from stepmark.writers.typesetting.environment import render
+from stepmark.writers.typesetting.pdf import pdf
+from stepmark.writers.views.solution import WorkedQuestion, worked_question
 
 _CANDIDATES = 60
 _STAGES = {

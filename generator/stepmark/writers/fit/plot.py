@@ -13,7 +13,7 @@ from noto_cjk_sans_otc import FONT_PATH
 
 from stepmark.fitting.descent import Descent
 from stepmark.fitting.least_squares import Fit
-from stepmark.writers.fit_report import equation
+from stepmark.writers.fit.text import equation
 
 _POINTS, _EXACT, _DESCENT = "#5b7c99", "#b3362b", "#222222"
 _CURVE_POINTS = 200

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from pypdfium2 import PdfDocument
 
 from stepmark.course.key import Cover
-from stepmark.writers import handouts
+from stepmark.writers.handouts import class_set as handouts
 from writers.specimen import QUESTION, SEED, VARIANT, key, sheet
 
 

@@ -20,7 +20,7 @@ from markupsafe import Markup
 
 from stepmark.errors import AuthorError
 from stepmark.phrases import TEMPLATES, phrases
-from stepmark.writers import markup, maths
+from stepmark.writers.typesetting import markup, maths
 
 
 def render(template: str, templates: Path | None = None, /, **context: Any) -> str:

@@ -3,10 +3,10 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
-from stepmark.writers.documents import marks_text, question_view, sheet_view
 from stepmark.writers.figure import HEIGHT, WIDTH, plot
-from stepmark.writers.marking_key import key_entries
-from stepmark.writers.solutions import solution_view, worked_question
+from stepmark.writers.views.marking_key import key_entries
+from stepmark.writers.views.sheet import marks_text, question_view, sheet_view
+from stepmark.writers.views.solution import solution_view, worked_question
 from writers.specimen import QUESTION, VARIANT, key, sheet
 
 FIND_THE_ERROR = '[[question]]\nexercise = "line-fit"\nform = "find-the-error"\n'

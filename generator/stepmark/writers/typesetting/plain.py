@@ -9,8 +9,8 @@ from functools import lru_cache, partial
 from html import unescape
 from xml.etree.ElementTree import Element, fromstring
 
-from stepmark.writers.markup import Target, convert, patterned
-from stepmark.writers.maths import mathml
+from stepmark.writers.typesetting.markup import Target, convert, patterned
+from stepmark.writers.typesetting.maths import mathml
 
 _RAISED = dict(zip("0123456789+-()ni⊤T′″*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵀᵀ′″*", strict=True))
 _LOWERED = dict(zip("0123456789+-ijk∗", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖ*", strict=True))

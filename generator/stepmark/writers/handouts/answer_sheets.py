@@ -12,8 +12,8 @@ from stepmark.course.key import Blank, Key, Sheet
 from stepmark.grading.intake.assignment import stamp
 from stepmark.phrases import Language, phrases
 from stepmark.tables.write import TEXT, as_text, column_width, new_workbook, text_width
-from stepmark.writers.plain import plain, plain_maths
-from stepmark.writers.wording import Wording
+from stepmark.writers.typesetting.plain import plain, plain_maths
+from stepmark.writers.views.wording import Wording
 
 _INK, _GREY = "#1F3A5F", "#6B7280"
 _BOX = {"border": 1, "border_color": "#C9CED6"}

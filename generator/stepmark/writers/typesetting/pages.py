@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from stepmark.cores import on_all_cores
 from stepmark.progress import Progress
-from stepmark.writers.environment import render
-from stepmark.writers.pdf import pdfs
+from stepmark.writers.typesetting.environment import render
+from stepmark.writers.typesetting.pdf import pdfs
 
 T = TypeVar("T")
 

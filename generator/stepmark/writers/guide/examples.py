@@ -5,7 +5,7 @@ from random import Random
 from stepmark.course.key import Question
 from stepmark.exercises.concepts import concepts, running_example
 from stepmark.phrases import Language
-from stepmark.writers.wording import Wording
+from stepmark.writers.views.wording import Wording
 
 
 def concept_examples(language: Language, seed: str) -> dict[str, str]:

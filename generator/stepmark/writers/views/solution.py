@@ -15,7 +15,8 @@ from stepmark.notation.text import stored
 from stepmark.notation.values import Value, each
 from stepmark.notation.working import worked
 from stepmark.phrases import Language, phrases
-from stepmark.writers.documents import (
+from stepmark.writers.figure import Plot, plot
+from stepmark.writers.views.sheet import (
     Header,
     Line,
     Option,
@@ -28,8 +29,7 @@ from stepmark.writers.documents import (
     question_view,
     symbols,
 )
-from stepmark.writers.figure import Plot, plot
-from stepmark.writers.wording import Wording
+from stepmark.writers.views.wording import Wording
 
 LONGEST_TABLE = 20
 """A table with more points than this prints its first rows, dots, and its last."""

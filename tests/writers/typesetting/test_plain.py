@@ -1,6 +1,6 @@
 import pytest
 
-from stepmark.writers.plain import plain
+from stepmark.writers.typesetting.plain import plain
 
 
 @pytest.mark.parametrize(

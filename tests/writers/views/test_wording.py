@@ -5,7 +5,7 @@ from stepmark.course.key import Question, Variant
 from stepmark.errors import AuthorError
 from stepmark.exercises.prose import Prose
 from stepmark.exercises.steps import Step
-from stepmark.writers.wording import Wording
+from stepmark.writers.views.wording import Wording
 
 QUESTION = Question(
     id="q1",

@@ -14,7 +14,7 @@ from numpy.polynomial import Polynomial
 from numpy.random import Generator, default_rng
 
 from stepmark.phrases import Language, phrases
-from stepmark.writers.landscape import landscape
+from stepmark.writers.pictures.landscape import landscape
 
 _INK, _BLUE, _RED, _PALE = "#222222", "#1f4e8c", "#b3362b", "#c3d0e0"
 _STYLE: Any = {

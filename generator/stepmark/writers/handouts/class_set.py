@@ -7,12 +7,12 @@ from typing import TypeVar
 from stepmark.course.key import Key, Sheet
 from stepmark.folder import file_stem
 from stepmark.progress import Progress, silently
-from stepmark.writers.documents import sheet_view
-from stepmark.writers.environment import render
-from stepmark.writers.marking_key import key_entries
-from stepmark.writers.pages import Page, write_pages
-from stepmark.writers.pdf import joined, pdfs
-from stepmark.writers.solutions import solution_view
+from stepmark.writers.typesetting.environment import render
+from stepmark.writers.typesetting.pages import Page, write_pages
+from stepmark.writers.typesetting.pdf import joined, pdfs
+from stepmark.writers.views.marking_key import key_entries
+from stepmark.writers.views.sheet import sheet_view
+from stepmark.writers.views.solution import solution_view
 
 FORMATS = ("pdf", "html")
 SHEETS_IN_VOLUME = 500

@@ -1,0 +1,1 @@
+"""The fit of a real table, as text, JSON and a plot."""

@@ -1,0 +1,1 @@
+"""The study guide: what it says, its examples and its pictures."""

@@ -1,0 +1,1 @@
+"""The files that `generate` writes for a class."""

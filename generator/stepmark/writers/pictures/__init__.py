@@ -1,0 +1,1 @@
+"""What pictures are made from: their geometry, and matplotlib in our style."""

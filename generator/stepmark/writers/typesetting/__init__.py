@@ -1,0 +1,1 @@
+"""How Markdown, LaTeX and templates become HTML, Typst, PDF and plain text."""

@@ -1,0 +1,1 @@
+"""What each document says, in no particular format."""
