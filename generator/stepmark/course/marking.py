@@ -8,7 +8,9 @@ from stepmark.marking.blanks import Filled, Option
 from stepmark.marking.comments import Commenter
 from stepmark.marking.marker import Marker
 from stepmark.marking.verdict import Policy, Verdict
+from stepmark.notation.reading import Reading
 from stepmark.notation.text import Stored, as_typed, restored
+from stepmark.notation.values import Kind, Rational, unknowns
 from stepmark.phrases import Language
 
 
@@ -56,6 +58,20 @@ def mark_question(
         blank.step.name: commenter.verdict(blank, finding)
         for blank, finding in zip(blanks, findings, strict=True)
     }
+
+
+def read_blank(question: Question, name: str, kind: Kind, typed: str) -> tuple[Reading, ...]:
+    """How the marker reads `typed` in a blank that the sheet prints as one of this `kind`.
+
+    It is given no variant, so it can betray nothing of the key. Raises `Unreadable`.
+    """
+    zero = Rational(0)
+    stand_ins = {
+        Kind.VECTOR: (zero,),
+        Kind.MATRIX: ((zero,),),
+        Kind.EXPRESSION: next(iter(unknowns(question.unknowns).values()), zero),
+    }
+    return Filled(question.step[name], stand_ins.get(kind, zero), typed).readings(question.unknowns)
 
 
 def _option(question: Question, text: Stored) -> Option:

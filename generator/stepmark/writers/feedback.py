@@ -20,10 +20,10 @@ from stepmark.notation.formula import FormulaError
 from stepmark.notation.latex import formula_latex
 from stepmark.phrases import Language, phrases
 from stepmark.progress import Progress, silently
+from stepmark.writers.views.sheet import BlankView, Header, QuestionView, header, question_view
+from stepmark.writers.views.marking_key import key_entries
 from stepmark.writers.typesetting.maths import mathml
 from stepmark.writers.typesetting.pages import Page, write_pages
-from stepmark.writers.views.marking_key import key_entries
-from stepmark.writers.views.sheet import BlankView, Header, QuestionView, header, question_view
 from stepmark.writers.views.solution import WorkedQuestion, worked_question
 
 LONGEST_TYPED = 2000
@@ -122,7 +122,7 @@ def outcome(marked: Marked, view: BlankView, language: Language, right: str = ""
         marks=str(shown(marked.marks, marked.blank.marks)),
         typed=_printable(marked.typed),
         meant=_printable(decision.meant) if decision else "",
-        read="" if view.options else _typeset(verdict.read),
+        read="" if view.options else typeset(verdict.read),
         chosen=_chosen(verdict.read, view) if view.options else "",
         reason=verdict.reason if explained and not is_plain else "",
         advice=advice,
@@ -141,7 +141,7 @@ def _marked_question(
     view = worked.question if worked else question_view(question, variant, language, number)
     marked = [result.blanks[blank.id] for blank in view.blanks]
     has_errors = any(one.verdict.status is not Status.CORRECT for one in marked)
-    right = _right_values(key, result.sheet) if reveal != "nothing" and has_errors else {}
+    right = right_values(key, result.sheet) if reveal != "nothing" and has_errors else {}
     rows = [
         (blank, outcome(one, blank, language, right.get(blank.label, "")))
         for blank, one in zip(view.blanks, marked, strict=True)
@@ -152,7 +152,7 @@ def _marked_question(
     return MarkedQuestion(view, str(shown(score, out_of)), tuple(rows), notes, worked)
 
 
-def _right_values(key: Key, sheet: Sheet) -> dict[str, str]:
+def right_values(key: Key, sheet: Sheet) -> dict[str, str]:
     """By label, as the marking key prints them, but in the student's language."""
     (entry,) = key_entries(structs.replace(key, language=key.language_of(sheet)), [sheet])
     return dict(entry.answers)
@@ -186,7 +186,8 @@ def _chosen(read: str, view: BlankView) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _typeset(read: str) -> str:
+def typeset(read: str) -> str:
+    """A reading as LaTeX. Empty if it is too long or too odd to set."""
     if not read or len(read) > _LONGEST_TYPESET:
         return ""
     if number := _NUMBER.fullmatch(read):

@@ -44,8 +44,8 @@ def plot(
     # A line that has diverged leaves the frame, rather than squashing the points flat.
     reach = 2 * (max(ys) - min(ys) or 1)
     heights = [_height(curve, x) for curve in curves.values() for x in xs]
-    across = _Scale.round(xs, 0, WIDTH)
-    down = _Scale.round(
+    across = Scale.round(xs, 0, WIDTH)
+    down = Scale.round(
         ys + [y for y in heights if min(ys) - reach < y < max(ys) + reach], HEIGHT, 0
     )
 
@@ -70,14 +70,14 @@ def plot(
 
 
 @dataclass(frozen=True, slots=True)
-class _Scale:
+class Scale:
     low: float
     high: float
     start: int
     end: int
 
     @classmethod
-    def round(cls, values: Sequence[float], start: int, end: int) -> "_Scale":
+    def round(cls, values: Sequence[float], start: int, end: int) -> "Scale":
         """A scale that holds `values` with a margin round them."""
         low, high = min(values), max(values)
         margin = max(high - low, abs(high) * 1e-9) / 8 if high > low else abs(high) / 8 or 1

@@ -48,6 +48,13 @@
 #aside({{ sheet.rule }})
 {% endif %}
 {% endif %}
+{% if qr_code is defined %}
+{% set scan = phrases("web", header.language)["sheet"]["scan"] %}
+#grid(
+  columns: (1fr, auto), column-gutter: 1em, align: horizon + right,
+  aside({{ scan }}), image(bytes({{ qr_code }}), width: 2.6cm, alt: {{ scan }}),
+)
+{% endif %}
 
 {% for each in sheet.questions %}
 {{ question(each) }}

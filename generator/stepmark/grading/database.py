@@ -1,0 +1,41 @@
+"""A SQLite file with a format version, which threads and processes can share."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from msgspec import DecodeError
+
+from stepmark.errors import InputError
+
+_WAIT_SECONDS = 60
+
+
+@contextmanager
+def transaction(
+    path: Path, version: int, schema: Iterable[str], writes: bool
+) -> Iterator[sqlite3.Connection]:
+    """One transaction, on a connection of its own. Only a write creates the file."""
+    if writes:
+        path.parent.mkdir(exist_ok=True)
+    place = path if writes or path.exists() else ":memory:"
+    try:
+        with closing(sqlite3.connect(place, _WAIT_SECONDS, isolation_level=None)) as db:
+            db.execute("BEGIN IMMEDIATE" if writes or not _version(db) else "BEGIN")
+            if (found := _version(db)) > version:
+                raise InputError(f"{path} has format version {found}; upgrade stepmark to open it")
+            for statement in () if found else (*schema, f"PRAGMA user_version = {version}"):
+                db.execute(statement)
+            yield db
+            db.execute("COMMIT")
+    except sqlite3.ProgrammingError:
+        raise
+    except sqlite3.OperationalError as error:
+        raise InputError(f"{path}: {error}; check the disk, and try again") from None
+    except (sqlite3.DatabaseError, DecodeError) as error:
+        raise InputError(f"{path} is damaged: {error}. Restore it from a copy") from None
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])

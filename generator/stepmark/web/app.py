@@ -1,0 +1,68 @@
+"""The application: its parts put together, and the pages for what goes wrong."""
+
+import logging
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Response, current_app, g, make_response, request
+from werkzeug.exceptions import HTTPException
+
+from stepmark.errors import InputError
+from stepmark.web import downloads, guards, practice, student, teacher
+from stepmark.web.classroom import Classroom
+from stepmark.web.limits import LARGEST_REQUEST, Allowances
+from stepmark.web.pages import FILES, Site, environment, page
+from stepmark.web.shelf import Shelf
+
+
+def create_app(classroom: Classroom | None = None, exercises: Path | None = None) -> Flask:
+    """Practice, and with a `classroom` its students' and teacher's pages too."""
+    app = Flask(__name__, static_folder=FILES / "static")
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+    app.extensions["stepmark"] = Site(Shelf(exercises), classroom, Allowances())
+    for module in (practice, student, teacher, downloads):
+        app.register_blueprint(module.pages)
+    app.add_url_rule("/style.css", "style", _style)
+    app.url_value_preprocessor(_take_secret)
+    app.url_defaults(_put_secret)
+    app.before_request(guards.refuse_other_sites)
+    app.after_request(guards.add_headers)
+    app.register_error_handler(HTTPException, _refusal)
+    app.register_error_handler(InputError, _fault)
+    for logger in (app.logger, logging.getLogger("waitress")):
+        logger.addFilter(guards.without_links)
+    return app
+
+
+def _take_secret(endpoint: str | None, values: dict[str, Any] | None) -> None:
+    g.secret = (values or {}).pop("secret", "")
+
+
+def _put_secret(endpoint: str, values: dict[str, Any]) -> None:
+    if current_app.url_map.is_endpoint_expecting(endpoint, "secret"):
+        values.setdefault("secret", g.secret)
+
+
+def _style() -> Response:
+    response = Response(_stylesheet(), mimetype="text/css", headers={"Cache-Control": "no-cache"})
+    response.add_etag()
+    response.make_conditional(request)
+    return response
+
+
+@cache
+def _stylesheet() -> str:
+    return environment().get_template("web.css").render()
+
+
+def _refusal(error: HTTPException) -> Response:
+    return make_response(page("error.html", code=error.code), error.code, error.get_headers())
+
+
+def _fault(error: InputError) -> tuple[str, int]:
+    """Its message may name a path or another student, so only the teacher is shown it."""
+    if g.get("is_teacher"):
+        return page("error.html", code="teacher", detail=str(error)), 400
+    current_app.logger.error("%s", error)
+    return page("error.html", code=503), 503

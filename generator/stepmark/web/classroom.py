@@ -1,0 +1,100 @@
+"""An assignment's folder while it is served. Other commands may change it at any moment."""
+
+import logging
+from pathlib import Path
+from threading import Lock
+
+from stepmark.course.key import Key
+from stepmark.course.key_file import read_key
+from stepmark.errors import InputError
+from stepmark.folder import Folder, write_whole
+from stepmark.grading.record import Record
+from stepmark.grading.rules import Rules, read_rules, rules_path
+from stepmark.tables import csv_bytes
+from stepmark.web.issued import Issued
+from stepmark.web.store import TEACHER, Store
+
+
+class Classroom:
+    def __init__(self, folder: Folder, url: str) -> None:
+        """`url` is where students find the server."""
+        self.folder, self.url = folder, url
+        self.record, self.store = Record(folder), Store(folder)
+        self.links_path = folder.record / "links.csv"
+        self.writing = Lock()
+        """Held round a write, since SQLite's own way to wait is to sleep and try again."""
+        self._reading, self._teacher = Lock(), ""
+        self._key_seen, self._rules_seen = _stamp(folder.key), _stamp(rules_path(folder))
+        key = read_key(folder)
+        self._rules, self.rules_fault = read_rules(folder, key), ""
+        self._adopt(key)
+
+    @property
+    def issued(self) -> Issued:
+        with self._reading:
+            if (stamp := _stamp(self.folder.key)) != self._key_seen:
+                self._adopt(read_key(self.folder))
+                self._key_seen = stamp
+            return self._issued
+
+    @property
+    def key(self) -> Key:
+        return self.issued.key
+
+    @property
+    def rules(self) -> Rules:
+        """A slip in the file must not stop a class handing in, so the last good rules hold."""
+        key = self.key
+        with self._reading:
+            if (stamp := _stamp(rules_path(self.folder))) != self._rules_seen or self.rules_fault:
+                try:
+                    self._rules, self.rules_fault = read_rules(self.folder, key), ""
+                except InputError as error:
+                    self.rules_fault = str(error)
+                self._rules_seen = stamp
+            return self._rules
+
+    @property
+    def teacher_link(self) -> str:
+        return f"{self.url}/teacher/{self._teacher}/"
+
+    def links(self) -> dict[str, str]:
+        """Each student's, in the roster's order."""
+        secrets = self.store.secrets()
+        return {id: f"{self.url}/sheet/{secrets[id]}/" for id in self._issued.key.sheet}
+
+    def links_table(self) -> bytes:
+        sheets = self._issued.key.sheet
+        rows = [(id, sheets[id].name, sheets[id].email, link) for id, link in self.links().items()]
+        return csv_bytes([("student", "name", "email", "link"), *rows])
+
+    def renew(self, owner: str) -> str:
+        with self._reading:
+            secret = self.store.renew(owner)
+            self._publish_links()
+        return secret
+
+    def _adopt(self, key: Key) -> None:
+        # A reissue sets the old links aside. The teacher's is carried over, so their page stays.
+        self.store.admit([TEACHER, *key.sheet], {TEACHER: self._teacher})
+        self._issued = Issued(key)
+        self._publish_links()
+
+    def _publish_links(self) -> None:
+        self._teacher = self.store.secrets()[TEACHER]
+        try:
+            write_whole(self.links_path, self.links_table())
+        except PermissionError:
+            # Windows locks a file that is open in a mail merge, and that must not stop the class.
+            logging.getLogger(__name__).warning(
+                "%s is open elsewhere, and may be out of date; download the links from your page",
+                self.links_path,
+            )
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return ()
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,0 +1,100 @@
+"""The teacher's files, each made when it is asked for, so that none is out of date."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import segno
+from flask import Blueprint, Response, abort, request
+
+from stepmark.course.key import Sheet
+from stepmark.folder import file_stem
+from stepmark.jobs.export import FORMATS, export
+from stepmark.jobs.grade import grade
+from stepmark.web.guards import admit_teacher, classroom
+from stepmark.web.pages import attachment, page
+from stepmark.writers.exports import zipped
+from stepmark.writers.handouts.class_set import SHEETS_IN_VOLUME
+from stepmark.writers.typesetting.environment import render
+from stepmark.writers.typesetting.pdf import joined, pdfs
+from stepmark.writers.views.sheet import sheet_view
+
+# The report is one file, with its styles and pictures inside it. It needs no script.
+_REPORT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'"
+)
+
+pages = Blueprint("downloads", __name__, url_prefix="/teacher/<secret>/files")
+pages.before_request(admit_teacher)
+
+
+@pages.get("/")
+def listing() -> str:
+    key = classroom().key
+    starts = range(0, len(key.sheets), SHEETS_IN_VOLUME)
+    volumes = [(start + 1, min(start + SHEETS_IN_VOLUME, len(key.sheets))) for start in starts]
+    return page("files.html", key=key, volumes=volumes, formats=FORMATS)
+
+
+@pages.get("/report")
+def report() -> Response:
+    if not (path := _graded() / "report.html").exists():
+        abort(Response(page("error.html", code="no_work"), 404))
+    return Response(path.read_bytes(), headers={"Content-Security-Policy": _REPORT_POLICY})
+
+
+@pages.get("/marks.<any(xlsx, csv):format>")
+def marks(format: str) -> Response:
+    return attachment(f"marks.{format}", (_graded() / f"marks.{format}").read_bytes())
+
+
+@pages.get("/results.zip")
+def results() -> Response:
+    folder = _graded()
+    paths = sorted(path for path in folder.rglob("[!.]*") if path.is_file())
+    files = ((path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths)
+    return attachment("results.zip", zipped(files))
+
+
+@pages.get("/links.csv")
+def links() -> Response:
+    return attachment("links.csv", classroom().links_table())
+
+
+@pages.get("/sheets-from-<int(min=1):first>.pdf")
+def sheets(first: int) -> Response:
+    volume = classroom().key.sheets[first - 1 :][:SHEETS_IN_VOLUME] or abort(404)
+    return attachment(f"sheets-from-{first}.pdf", _with_qr_codes(volume))
+
+
+@pages.get("/sheet.pdf")
+def sheet() -> Response:
+    one = classroom().key.sheet.get(request.args["id"]) or abort(404)
+    return attachment(f"{file_stem(one.student)}.pdf", _with_qr_codes([one]))
+
+
+@pages.get("/export/<format>")
+def exported(format: str) -> Response:
+    name = f"{format}{Path(FORMATS.get(format) or abort(404)).suffix or '.zip'}"
+    with TemporaryDirectory() as scratch:
+        done = export(classroom().folder.root, format, Path(scratch, name))
+        files = [(name, done.path.read_bytes()), ("notes.txt", "\n".join(done.notes).encode())]
+    return attachment(f"export-{format}.zip", zipped(files))
+
+
+def _graded() -> Path:
+    return grade(classroom().folder.root).folder.results
+
+
+def _with_qr_codes(sheets: Sequence[Sheet]) -> bytes:
+    """It is never written among the handouts, which a teacher may share as a whole."""
+    key, links = classroom().key, classroom().links()
+
+    def source(sheet: Sheet) -> str:
+        code = segno.make_qr(links[sheet.student]).svg_inline(omitsize=True)
+        view, stem = sheet_view(key, sheet), file_stem(sheet.student)
+        return render("sheet.typ", sheet=view, stem=stem, qr_code=code)
+
+    documents = pdfs((None, source(sheet)) for sheet in sheets)
+    return joined((document for _, document in documents), fresh_leaves=True)

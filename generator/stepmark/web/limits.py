@@ -1,0 +1,36 @@
+"""How much, and how often, anyone may ask of the server."""
+
+from collections import Counter
+from threading import Lock
+from time import monotonic
+
+from werkzeug.exceptions import TooManyRequests
+
+LARGEST_REQUEST = 256 * 1024
+"""In bytes."""
+
+PER_MINUTE = {
+    # For each link. Handing in is counted apart, so that no amount of typing can block it.
+    "link": 600,
+    "hand in": 20,
+    # For each address, behind which there may be a whole class.
+    "practice": 20_000,
+    "deck": 600,
+    "wrong link": 600,
+}
+
+
+class Allowances:
+    """Counts start afresh each minute, which also bounds the memory that they take."""
+
+    def __init__(self) -> None:
+        self._lock, self._since = Lock(), monotonic()
+        self._used = Counter[tuple[str, str | None]]()
+
+    def spend(self, kind: str, who: str | None) -> None:
+        with self._lock:
+            if (age := monotonic() - self._since) >= 60:
+                self._since, self._used, age = monotonic(), Counter(), 0
+            self._used[kind, who] += 1
+            if self._used[kind, who] > PER_MINUTE[kind]:
+                raise TooManyRequests(retry_after=60 - int(age))

@@ -1,0 +1,67 @@
+"""What every page needs: its language, its template, and what is being served."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from io import BytesIO
+from typing import Any, cast
+
+from flask import Response, current_app, g, redirect, request, send_file, url_for
+from jinja2 import Environment
+from werkzeug.wrappers import Response as Redirect
+
+from stepmark.phrases import LANGUAGES, TEMPLATES, Language, known_language, phrases
+from stepmark.web.classroom import Classroom
+from stepmark.web.limits import Allowances
+from stepmark.web.shelf import Shelf
+from stepmark.writers.typesetting.environment import html_environment
+
+FILES = TEMPLATES / "web"
+
+
+@dataclass(frozen=True)
+class Site:
+    shelf: Shelf
+    classroom: Classroom | None
+    allowances: Allowances
+
+
+def site() -> Site:
+    return cast(Site, current_app.extensions["stepmark"])
+
+
+def language() -> Language:
+    """That of the link's owner. In practice it is the visitor's choice, or their browser's."""
+    wishes = (g.get("language"), request.args.get("language"), request.cookies.get("language"))
+    chosen = next((wish for wish in wishes if wish in LANGUAGES), None)
+    liked = (tag[:2].lower() for tag in request.accept_languages.values())
+    return known_language(chosen or next((tag for tag in liked if tag in LANGUAGES), "en"))
+
+
+def page(template: str, /, **context: Any) -> str:
+    spoken = language()
+    filled = environment().get_template(template)
+    return filled.render(context, language=spoken, say=phrases("web", spoken))
+
+
+def part(macro: str) -> Callable[..., str]:
+    """One of the macros that a page's script asks for again."""
+    return cast(Callable[..., str], getattr(environment().get_template("parts.html").module, macro))
+
+
+def go_to(endpoint: str, **values: Any) -> Redirect:
+    return redirect(url_for(endpoint, **values), 303)
+
+
+def attachment(name: str, content: bytes) -> Response:
+    return send_file(BytesIO(content), as_attachment=True, download_name=name)
+
+
+@cache
+def environment() -> Environment:
+    """Our pages first, and behind them the macros of the printed documents."""
+    jinja = html_environment(FILES)
+    jinja.auto_reload = False
+    jinja.globals["url_for"] = url_for
+    jinja.filters["moment"] = lambda time, unit="minutes": time.isoformat(" ", unit)
+    return jinja

@@ -1,0 +1,208 @@
+"""Practice, with no account: a fresh variant, marked at once."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime, timedelta
+from random import choice
+from secrets import token_hex
+from typing import Any
+
+from flask import Blueprint, Response, abort, make_response, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import BadRequest
+
+from stepmark.exercises.concepts import concepts
+from stepmark.exercises.exercise import BLANKS, LEVELS
+from stepmark.grading.results import shown, total
+from stepmark.jobs.cards import practice_deck
+from stepmark.web import misses
+from stepmark.web.descent import PERCENTS, STEPS, descends, descent
+from stepmark.web.pages import attachment, go_to, language, page, part, site
+from stepmark.web.preview import preview
+from stepmark.web.shelf import POLICY, Go
+from stepmark.writers.cards.personal import Miss
+from stepmark.writers.feedback import outcome
+from stepmark.writers.views.sheet import question_view
+from stepmark.writers.views.solution import worked_question
+
+_DRAWS = 100
+_KEPT_FOR = timedelta(days=180)
+_GO = "/practice/<name>/<level>/<string(maxlength=12):seed>/"
+
+pages = Blueprint("practice", __name__)
+
+
+@pages.before_request
+def _count() -> None:
+    site().allowances.spend("practice", request.remote_addr)
+
+
+@pages.after_request
+def _remember_language(response: Response) -> Response:
+    if "language" in request.args:
+        _keep(response, "language", language())
+    return response
+
+
+@pages.get("/")
+def home() -> str:
+    shelf, spoken = site().shelf, language()
+    topics = {id: concept.name for id, concept in concepts(spoken).items()}
+    offered = [
+        {
+            "name": name,
+            "title": shelf.title(name, spoken),
+            "topic": "" if BLANKS in question.symbols else topics.get(question.topic, ""),
+            "closed": _is_closed(name),
+        }
+        for name, question in shelf.questions.items()
+    ]
+    return page("home.html", offered=offered, levels=LEVELS, missed=_described(_misses()))
+
+
+@pages.get("/practice/<name>/<level>/")
+def fresh(name: str, level: str) -> ResponseReturnValue:
+    for _ in range(_DRAWS):
+        if not _is_issued(go := _drawn(name, level, token_hex(4))):
+            return go_to(".exercise", **go.address)
+    return page("error.html", code="set_for_class"), 403
+
+
+@pages.get("/practice/again")
+def again() -> ResponseReturnValue:
+    """An exercise comes up in proportion to the misses in it."""
+    if not (missed := _misses()):
+        return go_to(".home")
+    miss = choice(missed)
+    return go_to(".fresh", name=miss.exercise, level=miss.level)
+
+
+@pages.route(_GO, methods=["GET", "POST"])
+def exercise(**address: str) -> Response:
+    go, spoken, typed = _allowed(**address), language(), request.form
+    view = question_view(go.question, go.variant, spoken)
+    marked, missed = go.marked(view, typed), _misses()
+    if typed:
+        missed = misses.after(missed, go, marked.values())
+    solved = "solution" in typed
+    marks = total([one.marks for one in marked.values()])
+    out_of = total([one.blank.marks for one in marked.values()])
+    rows = [
+        {
+            "blank": replace(blank, hint=""),
+            "hint": blank.hint,
+            "typed": typed.get(blank.id, ""),
+            "preview": preview(go.question, blank, typed.get(blank.id, ""), spoken),
+            "outcome": outcome(marked[blank.id], blank, spoken),
+        }
+        for blank in view.blanks
+    ]
+    response = make_response(
+        page(
+            "exercise.html",
+            go=go,
+            question=view,
+            rows=rows,
+            figures=POLICY.figures,
+            score=shown(marks, out_of) if typed else None,
+            is_perfect=marks == out_of,
+            worked=worked_question(go.question, go.variant, spoken) if solved else None,
+            has_misses=bool(missed),
+            **_slider(go),
+        )
+    )
+    return _keep(response, "misses", misses.as_cookie(missed)) if typed else response
+
+
+@pages.post(f"{_GO}reading")
+def reading(**address: str) -> str:
+    go, spoken = _allowed(**address), language()
+    for blank in question_view(go.question, go.variant, spoken).blanks:
+        if blank.id in request.form:
+            seen = preview(go.question, blank, request.form[blank.id], spoken)
+            return part("reading")(blank, seen, spoken)
+    raise BadRequest
+
+
+@pages.get(f"{_GO}descent")
+def slider(**address: str) -> str:
+    go, percent = _allowed(**address), request.args.get("percent", type=int)
+    if not descends(go) or percent not in PERCENTS:
+        abort(404)
+    return page("descent.html", go=go, **_slider(go, percent))
+
+
+@pages.get("/practice/mistakes.<any(apkg, pdf, html):format>")
+def deck(format: str) -> ResponseReturnValue:
+    site().allowances.spend("deck", request.remote_addr)
+    missed = [Miss(one.exercise, one.step, one.mistake or None, one.level) for one in _misses()]
+    if not missed:
+        return go_to(".home")
+    served = site().classroom
+    content = practice_deck(
+        missed,
+        format=format,
+        language=language(),
+        keys=[served.key] if served else [],
+        exercises=site().shelf.own,
+    )
+    return attachment(f"my-mistakes.{format}", content)
+
+
+@pages.post("/practice/forget")
+def forget() -> Response:
+    return _keep(make_response(go_to(".home")), "misses", "")
+
+
+def _drawn(name: str, level: str, seed: str) -> Go:
+    if name not in site().shelf.questions or level not in LEVELS:
+        abort(404)
+    if _is_closed(name):
+        abort(make_response(page("error.html", code="set_for_class"), 403))
+    return site().shelf.go(name, level, seed)
+
+
+def _allowed(name: str, level: str, seed: str) -> Go:
+    """Every page gets its variant here, so no address reaches one that the class has."""
+    if _is_issued(go := _drawn(name, level, seed)):
+        abort(go_to(".fresh", name=name, level=level))
+    return go
+
+
+def _is_issued(go: Go) -> bool:
+    served = site().classroom
+    if served is None or BLANKS in go.variant.givens:
+        return False
+    return served.issued.has_data_of(go.exercise, go.variant)
+
+
+def _is_closed(name: str) -> bool:
+    served = site().classroom
+    return served is not None and served.issued.closes(name, served.rules, datetime.now())
+
+
+def _slider(go: Go, percent: int | None = None) -> dict[str, Any]:
+    found = descent(go, percent) if descends(go) else None
+    return {"descent": found, "percents": PERCENTS, "steps": STEPS}
+
+
+def _misses() -> list[misses.Missed]:
+    kept = misses.from_cookie(request.cookies.get("misses", ""), site().shelf)
+    return [miss for miss in kept if not _is_closed(miss.exercise)]
+
+
+def _described(missed: Iterable[misses.Missed]) -> list[dict[str, Any]]:
+    """For each exercise, its latest level and the titles of the mistakes made in it."""
+    shelf, spoken, found = site().shelf, language(), dict[str, dict[str, Any]]()
+    for name, level, _, _, mistake in missed:
+        about = found.setdefault(name, {"name": name, "count": 0, "mistakes": []})
+        about.update(title=shelf.title(name, spoken), level=level, count=about["count"] + 1)
+        if mistake:
+            about["mistakes"].append(shelf.questions[name].words(spoken).mistakes[mistake].title)
+    return list(found.values())
+
+
+def _keep(response: Response, name: str, value: str) -> Response:
+    path = request.script_root or "/"
+    response.set_cookie(name, value, _KEPT_FOR, path=path, httponly=True, samesite="Lax")
+    return response

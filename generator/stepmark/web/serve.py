@@ -1,0 +1,90 @@
+"""`serve`: practice, handing in and review, in a browser."""
+
+import logging
+import re
+import select
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass
+from ipaddress import ip_address
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from waitress.server import create_server
+
+from stepmark.errors import InputError
+from stepmark.folder import Folder
+from stepmark.web.app import create_app
+from stepmark.web.classroom import Classroom
+from stepmark.web.limits import LARGEST_REQUEST
+
+# Windows has only `select`, which watches 512 sockets at most.
+MOST_CONNECTIONS = 900 if hasattr(select, "poll") else 500
+
+_THREADS = 8
+_IDLE_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Serving:
+    url: str
+    """Where practice is."""
+    is_local: bool
+    """Whether only this computer can connect."""
+    teacher_link: str | None = None
+    links: Path | None = None
+    """The table of the students' links."""
+
+
+def serve(
+    directory: str | Path | None = None,
+    *,
+    port: int = 8000,
+    host: str = "127.0.0.1",
+    url: str | None = None,
+    exercises: str | Path | None = None,
+    ready: Callable[[Serving], object] = print,
+) -> None:
+    """Serve practice until interrupted, and with `directory` that assignment's class too.
+
+    `url` is the address that students use, where a proxy makes it differ from `host` and `port`.
+    Port 0 is any free one. `ready` is called with the addresses once the server is listening.
+    """
+    with _listening(host, port) as listener:
+        address, port = listener.getsockname()[:2]
+        name = socket.gethostname() if ip_address(address).is_unspecified else host
+        url = _checked(url) if url else f"http://{f'[{name}]' if ':' in name else name}:{port}"
+        classroom = None if directory is None else Classroom(Folder(Path(directory)), url)
+        server = create_server(
+            create_app(classroom, Path(exercises) if exercises else None),
+            sockets=[listener],
+            url_prefix=urlsplit(url).path,
+            threads=_THREADS,
+            connection_limit=MOST_CONNECTIONS,
+            asyncore_use_poll=True,
+            channel_timeout=_IDLE_SECONDS,
+            cleanup_interval=_IDLE_SECONDS // 2,
+            # Up to here the application refuses, with a page that says why.
+            max_request_body_size=4 * LARGEST_REQUEST,
+        )
+        # A short queue is normal when a class hands in together.
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        private = (classroom.teacher_link, classroom.links_path) if classroom else (None, None)
+        ready(Serving(f"{url}/", ip_address(address).is_loopback, *private))
+        server.run()
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except (OSError, OverflowError, TypeError) as error:
+        raise InputError(
+            f"cannot listen on {host}, port {port}: {error}; choose another --port or --host"
+        ) from None
+
+
+def _checked(url: str) -> str:
+    if not re.fullmatch(r"https?://(\[[\da-fA-F:]+\]|[\w.-]+)(:\d+)?(/[\w.~/-]*)?", url):
+        raise InputError(f"--url {url}: write it like https://marks.example.edu/homework2")
+    return url.rstrip("/")

@@ -1,0 +1,76 @@
+"""The exercises on offer for practice, and a go at one of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+
+from stepmark.course.drawing import Drawer
+from stepmark.course.key import Blank, Question, Variant
+from stepmark.course.marking import mark_question
+from stepmark.course.practice import drawer_for
+from stepmark.exercises.concepts import TOPICS
+from stepmark.exercises.exercise import Exercise, Level
+from stepmark.exercises.library import Library
+from stepmark.grading.results import Marked
+from stepmark.marking.verdict import Policy
+from stepmark.phrases import Language
+from stepmark.web.preview import step_name
+from stepmark.writers.views.sheet import QuestionView
+
+POLICY = Policy()
+
+_GOES_KEPT = 1024
+
+
+@dataclass(frozen=True)
+class Go:
+    """One variant to practise on. Its address is enough to draw it again."""
+
+    exercise: Exercise
+    question: Question
+    variant: Variant
+    seed: str
+
+    @property
+    def address(self) -> dict[str, str]:
+        return {"name": self.exercise.name, "level": self.question.level, "seed": self.seed}
+
+    def marked(self, view: QuestionView, typed: Mapping[str, str]) -> dict[str, Marked]:
+        """`typed` and the result go by blank id."""
+        question, variant = self.question, self.variant
+        blanks = {step_name(question, blank): blank for blank in view.blanks}
+        own = {name: typed.get(blank.id, "") for name, blank in blanks.items()}
+        marked = {}
+        for name, verdict in mark_question(question, variant, own, POLICY, view.language).items():
+            id, worth = blanks[name].id, question.marks(variant)[name]
+            blank = Blank(id, blanks[name].label, worth, question.step[name], question, variant)
+            marked[id] = Marked(blank, own[name], verdict, worth * verdict.credit)
+        return marked
+
+
+class Shelf:
+    def __init__(self, own: Path | None = None) -> None:
+        """`own` is a folder of the teacher's exercises."""
+        self.own = own
+        self.drawer, self.go = cache(self._drawer), lru_cache(_GOES_KEPT)(self._go)
+
+    @cached_property
+    def questions(self) -> dict[str, Question]:
+        """Each exercise at the standard level, in the order that they are taught."""
+        found = (self.drawer(name, "standard").question for name in Library(self.own).names())
+        return {question.exercise: question for question in sorted(found, key=_place)}
+
+    def title(self, name: str, language: Language) -> str:
+        return self.questions[name].words(language).title
+
+    def _drawer(self, name: str, level: Level) -> Drawer:
+        return drawer_for(name, level, exercises=self.own)
+
+    def _go(self, name: str, level: Level, seed: str) -> Go:
+        drawer = self.drawer(name, level)
+        return Go(drawer.exercise, drawer.question, drawer.draw(f"practice {seed}")[0], seed)
+
+
+def _place(question: Question) -> tuple[int, int]:
+    return (*TOPICS, question.topic).index(question.topic), len(question.steps)

@@ -1,0 +1,173 @@
+"""The teacher's pages: the class, the review list, and one student's work."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from hashlib import sha256
+from typing import Any
+
+from flask import Blueprint, abort, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import Conflict
+
+from stepmark.course.key import Key, Sheet
+from stepmark.grading.results import Result, Results, mark_class, mark_student, shown
+from stepmark.grading.review import Case, cases, decision_on
+from stepmark.grading.rules import write_rules
+from stepmark.web.guards import admit_teacher, classroom
+from stepmark.web.pages import go_to, page
+from stepmark.web.standing import Standing, receipt_number
+from stepmark.web.store import TEACHER
+from stepmark.writers.feedback import feedback_view, right_values
+
+MOST_CASES = 100
+"""On the review page at once. Those that wait come first."""
+
+_RELEASES = ("release_marks", "release_solutions")
+
+pages = Blueprint("teacher", __name__, url_prefix="/teacher/<secret>")
+pages.before_request(admit_teacher)
+
+
+@pages.get("/")
+def overview() -> str:
+    served, results = classroom(), _results()
+    waiting = {
+        result.student: sum(marked.needs_review for marked in result.blanks.values())
+        for result in results.students
+    }
+    return _page(
+        "class.html",
+        results=results,
+        waiting=waiting,
+        drafting=served.store.drafting(),
+        problems=[*results.problems, *served.record.problems()],
+        rules_fault=served.rules_fault,
+        now=datetime.now(),
+    )
+
+
+@pages.post("/rules")
+def set_rules() -> ResponseReturnValue:
+    """Sets only the rules in the form, so that a page left open undoes nothing else."""
+    form = request.form
+    changes: dict[str, Any] = {name: form[name] == "true" for name in _RELEASES if name in form}
+    for name in form.keys() & {"deadline", "late_percent", "attempts"}:
+        changes[name] = form[name].strip() or None
+    if (attempts := form.get("attempts", type=int)) is not None:
+        changes["attempts"] = attempts
+    with classroom().folder.locked():
+        write_rules(classroom().folder, classroom().key, changes)
+    return go_to(".overview", _anchor="rules")
+
+
+@pages.get("/review")
+def review() -> str:
+    results = _results()
+    found = cases(results)
+    listed = [
+        (case, _mark_of(case, students), [_beside_key(results, id, case) for id in students])
+        for case, students in list(found.items())[:MOST_CASES]
+    ]
+    return _page("review.html", cases=listed, more=len(found) - len(listed))
+
+
+@pages.post("/review")
+def decide() -> ResponseReturnValue:
+    results = _results()
+    for case, students in cases(results).items():
+        if _mark_of(case, students) == request.form["case"]:
+            _record(results.key, [results.student[id] for id in students], case.blank)
+            return go_to(".review")
+    raise Conflict
+
+
+@pages.get("/student")
+def work() -> str:
+    served, standing = classroom(), _standing()
+    key, sheet = served.key, standing.sheet
+    result = mark_student(key, sheet.student, standing.history, standing.rules)
+    return _page(
+        "work.html",
+        standing=standing,
+        receipt_number=receipt_number,
+        link=served.links()[sheet.student],
+        feedback=result and feedback_view(key, result),
+        blanks=list(key.blanks(result.sheet if result else sheet)),
+        draft=served.store.draft(sheet),
+    )
+
+
+@pages.post("/student/decide")
+def override() -> ResponseReturnValue:
+    key, standing, blank = classroom().key, _standing(), request.form["blank"]
+    result = mark_student(key, standing.sheet.student, standing.history, standing.rules)
+    is_as_seen = request.form["seen"] == f"{standing.sheet.code} {len(standing.attempts)}"
+    if not (result and is_as_seen and blank in result.blanks):
+        abort(409)
+    _record(key, [result], blank)
+    return go_to(".work", id=result.student, _anchor=f"at-{result.blanks[blank].blank.label}")
+
+
+@pages.post("/student/extend")
+def extend() -> ResponseReturnValue:
+    served, student = classroom(), _sheet().student
+    with served.folder.locked():
+        times = {id: str(time) for id, time in served.rules.extensions.items()}
+        times[student] = request.form["deadline"]
+        extensions = {id: time for id, time in times.items() if time}
+        write_rules(served.folder, served.key, {"extensions": extensions})
+    return go_to(".work", id=student)
+
+
+@pages.post("/student/renew")
+def renew() -> ResponseReturnValue:
+    classroom().renew(student := _sheet().student)
+    return go_to(".work", id=student, _anchor="link")
+
+
+@pages.post("/renew")
+def renew_own() -> ResponseReturnValue:
+    return go_to(".overview", secret=classroom().renew(TEACHER))
+
+
+def _results() -> Results:
+    served = classroom()
+    return mark_class(served.key, served.record.history(), served.rules)
+
+
+def _sheet() -> Sheet:
+    # An id may hold a slash or be a dot, so it goes in the query and not in the path.
+    return classroom().key.sheet.get(request.args["id"]) or abort(404)
+
+
+def _standing() -> Standing:
+    served, sheet = classroom(), _sheet()
+    return Standing(sheet, served.record.history(sheet.student), served.rules, datetime.now())
+
+
+def _mark_of(case: Case, students: Sequence[str]) -> str:
+    """Changes with the answer or its students, so that nothing unseen is decided."""
+    return sha256(repr((case, students)).encode()).hexdigest()[:16]
+
+
+def _beside_key(results: Results, student: str, case: Case) -> dict[str, Any]:
+    result = results.student[student]
+    marked = result.blanks[case.blank]
+    right = right_values(results.key, result.sheet)[marked.blank.label]
+    return {"sheet": result.sheet, "blank": marked.blank, "right": right}
+
+
+def _record(key: Key, results: Sequence[Result], blank: str) -> None:
+    """The form's decision on each student's answer in `blank`. An empty one withdraws."""
+    words = (request.form.get(name, "") for name in ("meant", "marks", "comment"))
+    meant, marks, comment = words
+    classroom().record.decide(
+        [
+            decision_on(key, one.student, blank, one.blanks[blank].typed, meant, marks, comment)
+            for one in results
+        ]
+    )
+
+
+def _page(template: str, **context: Any) -> str:
+    return page(template, key=classroom().key, shown=shown, **context)
