@@ -5,11 +5,10 @@ import shutil
 from pathlib import Path
 
 import jsonschema
-import msgspec
 import pytest
 
 import stepmark
-from stepmark.course.key_file import key_schema
+from stepmark.course.key_file import key_bytes, key_schema
 
 ANSWER_KEYS = Path(__file__).parents[1] / "answer_keys"
 
@@ -27,8 +26,8 @@ def sample(request, tmp_path):
 
 def test_the_schema_is_current_and_describes_a_new_key(make_key):
     schema = read(ANSWER_KEYS / "key.schema.json")
-    assert schema == key_schema()
-    key = json.loads(msgspec.json.encode(make_key()))
+    assert schema == json.loads(json.dumps(key_schema()))
+    key = json.loads(key_bytes(make_key()))
     jsonschema.validate(key, schema)
     del key["sheets"][0]["code"]
     with pytest.raises(jsonschema.ValidationError):

@@ -130,6 +130,8 @@ def test_a_bad_assignment_names_the_place_and_the_remedy(generate, tmp_path, tex
     [
         lambda text: text[: len(text) // 2],
         lambda text: "[]",
+        lambda text: text.replace('"gap": "', '"gap": "1'),
+        lambda text: text.replace('"checksum"', '"sum"'),
         lambda text: text.replace('"gap": "', '"gap": "1/0+'),
         lambda text: text.replace('"gap": "', '"gaps": "'),
         lambda text: text.replace('"sxy / sxx"', '"sxy / __import__"'),
@@ -143,6 +145,15 @@ def test_a_damaged_key_is_refused(generate, tmp_path, damage):
     result = generate()
     assert result.exit_code == 2
     assert "key.json is damaged" in result.stderr
+
+
+def test_a_key_that_was_only_laid_out_afresh_still_opens(generate, tmp_path):
+    generate(ids="a 学生")
+    path = tmp_path / "out" / "answer_keys" / "key.json"
+    path.write_text(
+        json.dumps(json.loads(path.read_bytes()), indent=4), "utf-8-sig", newline="\r\n"
+    )
+    assert "0 new, 2 kept" in generate(ids="a 学生").output
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])

@@ -1,6 +1,6 @@
 """The key: all that was issued, and all that marking and printing need. It stands alone."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -9,7 +9,7 @@ from typing import Final, Literal
 
 from msgspec import Struct, field
 
-from stepmark.exercises.exercise import BLANKS, Choice, Figure, Level
+from stepmark.exercises.exercise import Choice, Figure, Level
 from stepmark.exercises.prose import Prose
 from stepmark.exercises.steps import Step, work
 from stepmark.marking.scheme import Scheme
@@ -80,17 +80,8 @@ class Question(Struct, frozen=True, omit_defaults=True, dict=True):
         return Scheme(self.steps)
 
     @cached_property
-    def givens(self) -> frozenset[str]:
-        return frozenset([*self.symbols, FIRST_WRONG] if self.lines else self.symbols)
-
-    @cached_property
     def asked(self) -> frozenset[str]:
         return frozenset(step.name for step in self.steps if step.asked)
-
-    def expects(self, blanks: Set[str]) -> bool:
-        return bool(
-            blanks and blanks <= self.asked if BLANKS in self.symbols else blanks == self.asked
-        )
 
     def words(self, language: Language) -> Prose:
         """The prose in `language`, or in the one that the exercise was written in."""

@@ -1,25 +1,29 @@
 """Keeping the key on disk, and refusing one that has been damaged."""
 
-from collections.abc import Iterator
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from stepmark.course.key import VERSION, Key, Question, Variant
+from stepmark.course.key import VERSION, Key
 from stepmark.errors import InputError
-from stepmark.exercises.steps import faults, mistakes_of
 from stepmark.folder import Folder, write_whole
-from stepmark.notation.formula import FormulaError
-from stepmark.notation.text import restored
 
 
 class _Versioned(msgspec.Struct):
     version: int
 
 
+def key_bytes(key: Key) -> bytes:
+    """With a checksum: a key that has lost one digit is still well formed, and marks wrongly."""
+    fields = msgspec.json.decode(msgspec.json.encode(key))
+    sealed = msgspec.json.encode(fields | {"checksum": _checksum(fields)})
+    return msgspec.json.format(sealed, indent=1) + b"\n"
+
+
 def write_key(folder: Folder, key: Key) -> Path:
-    return write_whole(folder.key, msgspec.json.format(msgspec.json.encode(key), indent=1) + b"\n")
+    return write_whole(folder.key, key_bytes(key))
 
 
 def read_key(folder: Folder) -> Key:
@@ -30,55 +34,30 @@ def read_key(folder: Folder) -> Key:
     try:
         if (version := msgspec.json.decode(content, type=_Versioned).version) > VERSION:
             raise InputError(f"{path} has format version {version}; upgrade stepmark to open it")
-        key = msgspec.json.decode(content, type=Key)
-        fault = next(_faults(key), None)
+        fields = msgspec.json.decode(content)
+        if fields.pop("checksum", None) == _checksum(fields):
+            return msgspec.json.decode(content, type=Key)
+        fault = "it has changed since stepmark wrote it"
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         fault = str(error)
-    if fault:
-        raise InputError(
-            f"{path} is damaged: {fault}. Restore it from a copy; or, if the assignment sets a "
-            "seed, generate into a new folder from the same assignment and roster"
-        )
-    return key
+    raise InputError(
+        f"{path} is damaged: {fault}. Restore it from a copy; or, if the assignment sets a seed, "
+        "generate into a new folder from the same assignment and roster. To change the marking, "
+        "use `stepmark regrade` or the review file"
+    )
 
 
 def key_schema() -> dict[str, Any]:
-    draft = "https://json-schema.org/draft/2020-12/schema"
-    return {"$schema": draft, **msgspec.json.schema(Key)}
+    schema = msgspec.json.schema(Key)
+    about = "SHA-256 of all the other fields, in their order, as UTF-8 JSON with no spaces."
+    schema["$defs"]["Key"]["properties"]["checksum"] = {"type": "string", "description": about}
+    schema["$defs"]["Key"]["required"].append("checksum")
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
 
 
-def _faults(key: Key) -> Iterator[str]:
-    if len(key.sheet) < len(key.sheets) or len(key.question) < len(key.questions):
-        yield "a student or a question is in it twice"
-    for question in key.questions:
-        givens = [*question.givens, *question.unknowns]
-        for fault in faults(question.steps, givens):
-            yield f"question {question.id}, {fault}"
-        listed = set(mistakes_of(question.steps))
-        described = [listed <= prose.mistakes.keys() for prose in question.prose.values()]
-        if not (described and all(described) and set(question.lines) <= question.step.keys()):
-            yield f"question {question.id} has lost some of its wording or lines"
-    for sheet in key.sheets:
-        for variant in sheet.questions:
-            if fault := _fault_in(variant, key.question.get(variant.id)):
-                yield f"student {sheet.student}, question {variant.id}: {fault}"
-
-
-def _fault_in(variant: Variant, question: Question | None) -> str:
-    if question is None:
-        return "there is no such question"
-    if variant.givens.keys() != question.givens or not question.expects(variant.answers.keys()):
-        return "its givens or answers are not those of the question"
-    try:
-        for text in (
-            *variant.givens.values(),
-            *variant.answers.values(),
-            *variant.options.values(),
-        ):
-            restored(text, question.unknowns)
-    except FormulaError as error:
-        return str(error)
-    return ""
+def _checksum(fields: dict[str, Any]) -> str:
+    """Blind to spacing and line endings, which Git or an editor may change."""
+    return sha256(msgspec.json.encode(fields)).hexdigest()
 
 
 if __name__ == "__main__":

@@ -4,10 +4,11 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-import msgspec
+from msgspec import structs
 
 import stepmark
 from stepmark.course.key import Key
+from stepmark.course.key_file import key_bytes
 from stepmark.phrases import TEMPLATES
 from stepmark.progress import Progress
 from stepmark.writers.exports import Files, Written, zipped
@@ -35,7 +36,7 @@ def _files(key: Key) -> Files:
     yield "python-version", f"{sys.version_info.major}.{sys.version_info.minor}\n"
     yield "requirements.txt", "".join(f"{name}=={version(name)}\n" for name in NEEDS)
     # Marking needs no seed, and the same one may be behind other assignments.
-    yield "answer_keys/key.json", msgspec.json.encode(msgspec.structs.replace(key, seed=""))
+    yield "answer_keys/key.json", key_bytes(structs.replace(key, seed=""))
     package = Path(stepmark.__file__).parent
     for folder, patterns in (
         (package, ["**/*.py", "**/*.lark"]),
