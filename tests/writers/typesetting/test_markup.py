@@ -6,8 +6,9 @@ from pypdfium2 import PdfDocument
 from stepmark.errors import AuthorError
 from stepmark.writers.typesetting.environment import render, typst_environment
 from stepmark.writers.typesetting.markup import HTML, MATHJAX, convert
-from stepmark.writers.typesetting.maths import mathml, mathml_line
+from stepmark.writers.typesetting.maths import mathml
 from stepmark.writers.typesetting.pdf import pdf
+from stepmark.writers.typesetting.wrapping import mathml_line
 
 
 def printed(template, **context):

@@ -1,26 +1,25 @@
 """A deck as an Anki package. Importing it again updates the cards and keeps their history."""
 
 import sqlite3
+from collections.abc import Sequence
 from contextlib import closing
 from functools import cache, lru_cache
 from hashlib import sha256
 from html import escape
-from io import BytesIO
 from itertools import count
 from time import time
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import genanki
-from jinja2 import Environment
 from markupsafe import Markup
 
 from stepmark.exercises.concepts import TOPICS
 from stepmark.phrases import TEMPLATES, Language
 from stepmark.writers.cards.deck import Card, Deck
-from stepmark.writers.typesetting.environment import html_environment
-from stepmark.writers.typesetting.markup import MATHJAX, convert
-from stepmark.writers.typesetting.maths import narrow_pieces
+from stepmark.writers.typesetting.environment import environment_for
+from stepmark.writers.typesetting.markup import MATHJAX
+from stepmark.writers.typesetting.wrapping import narrow_pieces
+from stepmark.writers.zips import zipped
 
 # Anki will not update a note whose type has another id or other fields, so these never change.
 _BASIC, _CLOZE = 1_846_203_571, 1_846_203_572
@@ -48,10 +47,7 @@ def apkg(deck: Deck) -> bytes:
         )
         database.commit()
         collection = database.serialize()
-    with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as package:
-        package.writestr("collection.anki2", collection)
-        package.writestr("media", "{}")
-    return file.getvalue()
+    return zipped([("collection.anki2", collection), ("media", "{}")], quickly=True)
 
 
 def _subdeck(deck: Deck, topic: str, name: str) -> genanki.Deck:
@@ -65,31 +61,24 @@ def _subdeck(deck: Deck, topic: str, name: str) -> genanki.Deck:
 
 @lru_cache(maxsize=4096)
 def _fields(card: Card, language: Language) -> tuple[str, str, str]:
-    faces: Any = _environment().get_template("card.html").module
+    faces = _faces()
     front = str(faces.front(card, language, _cloze(card.hidden) if card.hidden else ""))
     return front, str(faces.back(card, language, cloze=False)), escape(card.typed)
 
 
 def _cloze(hidden: str) -> str:
     """The first `}}` would end it, and `::` would start a hint."""
-    maths = " ".join(map(_maths, narrow_pieces([hidden])))
-    return Markup("{{c1::" + maths.replace("}", "} ").replace(":", ": ") + "}}")
+    return Markup("{{c1::" + _working([hidden]).replace("}", "} ").replace(":", ": ") + "}}")
 
 
-def _maths(latex: str) -> Markup:
-    return Markup(MATHJAX.maths(latex, False))
+def _working(parts: Sequence[str]) -> str:
+    return " ".join(MATHJAX.maths(piece, False) for piece in narrow_pieces(parts))
 
 
 @cache
-def _environment() -> Environment:
-    """The page's own templates, with the maths left for Anki to set."""
-    environment = html_environment().overlay()
-    environment.filters = environment.filters | {
-        "prose": lambda text: Markup(convert(text, MATHJAX)),
-        "inline": lambda text: Markup(convert(text, MATHJAX, inline=True)),
-        "working": lambda parts: Markup(" ").join(map(_maths, narrow_pieces(parts))),
-    }
-    return environment
+def _faces() -> Any:
+    """The page's own macros, with the maths left for Anki to set."""
+    return environment_for("html", MATHJAX, _working).get_template("card.html").module
 
 
 @cache

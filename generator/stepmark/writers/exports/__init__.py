@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-Files = Iterable[tuple[str, str | bytes]]
-"""Contents by their path, with forward slashes."""
+from stepmark.writers.zips import Files
 
 
 @dataclass(frozen=True)
@@ -14,15 +13,3 @@ class Written:
     content: bytes | Files
     notes: Sequence[str] = ()
     """What the teacher must do or know next."""
-
-
-def zipped(files: Files) -> bytes:
-    """The same files always make the same zip. Scripts in it can be run."""
-    with ZipFile(buffer := BytesIO(), "w") as archive:
-        for name, content in files:
-            data = content.encode() if isinstance(content, str) else content
-            entry = ZipInfo(name)
-            entry.create_system = 3  # Unix, or the permissions are ignored.
-            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(entry, data, ZIP_DEFLATED)
-    return buffer.getvalue()

@@ -21,7 +21,7 @@ from stepmark.notation.latex import ends
 from stepmark.notation.values import Number
 from stepmark.phrases import phrases
 from stepmark.progress import Progress
-from stepmark.writers.exports import Written, zipped
+from stepmark.writers.exports import Written
 from stepmark.writers.exports.quiz_items import (
     Item,
     QuizBlank,
@@ -30,9 +30,10 @@ from stepmark.writers.exports.quiz_items import (
     refuse_unfit,
     slot_marks,
     slot_name,
-    xml,
 )
+from stepmark.writers.exports.quiz_markup import xml
 from stepmark.writers.exports.tolerances import digits, padded, shortenings
+from stepmark.writers.zips import zipped
 
 _LONGEST_FRACTION = 40
 """A longer one stands for a root or a logarithm."""

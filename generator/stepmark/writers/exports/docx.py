@@ -3,11 +3,12 @@
 from stepmark.course.key import Cover, Key
 from stepmark.phrases import phrases
 from stepmark.progress import Progress
-from stepmark.writers.exports import Files, Written
+from stepmark.writers.exports import Written
 from stepmark.writers.exports.editable import NOTES, documents, pictures
 from stepmark.writers.exports.word import Word
 from stepmark.writers.views.sheet import Header, QuestionView, SheetView
 from stepmark.writers.views.solution import SolutionView, WorkedStep
+from stepmark.writers.zips import Files
 
 
 def write(key: Key, progress: Progress) -> Written:

@@ -11,7 +11,8 @@ from stepmark.course.key import Key
 from stepmark.course.key_file import key_bytes
 from stepmark.phrases import TEMPLATES
 from stepmark.progress import Progress
-from stepmark.writers.exports import Files, Written, zipped
+from stepmark.writers.exports import Written
+from stepmark.writers.zips import Files, zipped
 
 NEEDS = (
     *("chardet", "gmpy2", "lark", "msgspec"),

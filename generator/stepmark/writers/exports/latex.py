@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from hashlib import sha256
 
 from jinja2 import Environment
@@ -11,10 +11,12 @@ from markupsafe import Markup
 
 from stepmark.course.key import Key
 from stepmark.progress import Progress
-from stepmark.writers.exports import Files, Written
+from stepmark.writers.exports import Written
 from stepmark.writers.exports.editable import NOTES, documents, pictures
-from stepmark.writers.typesetting import markup, maths
+from stepmark.writers.typesetting import markup
 from stepmark.writers.typesetting.environment import environment_for
+from stepmark.writers.typesetting.wrapping import paper_rows
+from stepmark.writers.zips import Files
 
 _CHINESE = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
 _ESCAPES = str.maketrans(
@@ -82,7 +84,7 @@ def _prose(tokens: Sequence[Token]) -> str:
 
 
 def _working(parts: Sequence[str]) -> str:
-    return "\n".join(rf"$\displaystyle {{}}{row}$" for row in maths.paper_rows(parts))
+    return "\n".join(rf"$\displaystyle {{}}{row}$" for row in paper_rows(parts))
 
 
 @cache
@@ -90,15 +92,7 @@ def _jinja() -> Environment:
     target = markup.Target(
         _prose, lambda latex, display: rf"\[{latex}\]" if display else f"${latex}$"
     )
-    convert = partial(markup.convert, target=target)
-    jinja = environment_for(
-        "latex",
-        None,
-        prose=lambda text: Markup(convert(text)),
-        inline=lambda text: Markup(convert(text, inline=True)),
-        maths=lambda latex: Markup(f"${latex}$"),
-        working=lambda parts: Markup(_working(parts)),
-    )
+    jinja = environment_for("latex", target, _working)
     jinja.filters["braced"] = lambda value: Markup(f"{{{_value(value)}}}")
     jinja.finalize = _value
     return jinja

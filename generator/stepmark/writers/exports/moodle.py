@@ -21,14 +21,13 @@ from stepmark.writers.exports import Written
 from stepmark.writers.exports.quiz_items import (
     Item,
     QuizBlank,
-    inline,
     items,
     quiz_notes,
     refuse_unfit,
     slot_marks,
     slot_name,
-    xml,
 )
+from stepmark.writers.exports.quiz_markup import inline, xml
 from stepmark.writers.exports.tolerances import digits, margin, shortenings
 from stepmark.writers.views.sheet import marks_text
 

@@ -1,16 +1,12 @@
-"""A variant as a quiz question, in HTML with maths for MathJax. Each LMS supplies the boxes."""
+"""A variant as a quiz question. Each LMS supplies the boxes."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, lru_cache
-from html import escape
+from functools import lru_cache
 from string import ascii_uppercase
 from typing import Any
 
-from jinja2 import Environment
-from markupsafe import Markup
 from msgspec.structs import replace
 
 from stepmark.course.key import Key, Question, Variant
@@ -19,19 +15,9 @@ from stepmark.errors import InputError
 from stepmark.notation.symbols import spelt
 from stepmark.notation.values import shape
 from stepmark.phrases import Language
-from stepmark.writers.typesetting import markup
-from stepmark.writers.typesetting.environment import environment_for
+from stepmark.writers.exports.quiz_markup import inline, item_macros
 from stepmark.writers.views.sheet import BlankView
 from stepmark.writers.views.solution import WorkedQuestion, worked_question
-
-# What opens a box or a formula in an LMS. A word joiner after it keeps a user's text as text.
-_OPENER = re.compile(r"[\[{\\$]")
-_NOT_IN_XML = bytes(set(range(32)) - set(b"\t\n\r"))
-# Canvas does not start MathJax for `\[`.
-_HTML = markup.Target(
-    markup.html_prose,
-    lambda latex, display: escape(f"$${latex}$$" if display else rf"\({latex}\)", quote=False),
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +44,7 @@ class Item:
 
     def page(self, rule: str, fields: Sequence[Sequence[str]], list_options: bool = False) -> str:
         """The question. `fields` has the markup of each blank's boxes."""
-        macros = _macros()
+        macros = item_macros()
         blanks = [
             _blank(blank.view, _grid(blank.boxes), self.worked.question.language, list_options)
             % tuple(own)
@@ -69,7 +55,7 @@ class Item:
         return "".join([top, *blanks])
 
     def solution(self) -> str:
-        return str(_macros().solution(self.worked))
+        return str(item_macros().solution(self.worked))
 
 
 def refuse_unfit(key: Key, quiz: Sequence[Slot], system: str, faults: Sequence[str] = ()) -> None:
@@ -121,19 +107,10 @@ def quiz_notes(key: Key) -> Iterator[str]:
         yield f"Everyone gets the quiz in the assignment's language ({key.language})."
 
 
-def inline(markdown: str) -> str:
-    return markup.convert(markdown, _HTML, inline=True)
-
-
-def xml(template: str, **context: Any) -> bytes:
-    parts = _jinja().get_template(template).generate(context)
-    return b"".join([part.encode().translate(None, _NOT_IN_XML) for part in parts])
-
-
 @lru_cache(maxsize=1024)
 def _blank(view: BlankView, grid: Any, language: Language, list_options: bool) -> str:
     """A blank as a %-pattern for its boxes. Most are the same in every variant."""
-    page = str(_macros().blank(view, *grid, language, list_options, ascii_uppercase))
+    page = str(item_macros().blank(view, *grid, language, list_options, ascii_uppercase))
     return page.replace("%", "%%").replace("<box>", "%s")
 
 
@@ -143,27 +120,3 @@ def _grid(layout: Boxes) -> tuple[tuple[int, ...], tuple[str, ...]]:
 
 def _term_latex(term: Term) -> str:
     return " ".join(spelt(name) + (f"^{{{power}}}" if power > 1 else "") for name, power in term)
-
-
-@cache
-def _jinja() -> Environment:
-    jinja = environment_for(
-        "quiz",
-        None,
-        prose=lambda text: Markup(markup.convert(text, _HTML)),
-        inline=lambda text: Markup(inline(text)),
-        maths=lambda latex: Markup(_HTML.maths(latex, False)),
-        working=lambda parts: Markup(
-            " ".join([_HTML.maths(rf"\displaystyle {{}}{part}", False) for part in parts])
-        ),
-        inert=lambda text: _OPENER.sub("\\g<0>\u2060", text),
-    )
-    jinja.filters["cdata"] = lambda html: Markup(
-        f"<![CDATA[{html.replace(']]>', ']]]]><![CDATA[>')}]]>"
-    )
-    return jinja
-
-
-@cache
-def _macros() -> Any:
-    return _jinja().get_template("item.html").module

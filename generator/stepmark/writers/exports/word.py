@@ -12,7 +12,7 @@ from stepmark.errors import InputError
 from stepmark.phrases import TEMPLATES
 from stepmark.writers.exports.omml import omml
 from stepmark.writers.typesetting import markup
-from stepmark.writers.typesetting.maths import paper_rows
+from stepmark.writers.typesetting.wrapping import paper_rows
 from stepmark.writers.views.sheet import Header, Line
 
 try:

@@ -1,4 +1,4 @@
-"""Jinja for HTML and for Typst. In both, a value is text unless a filter has made it markup.
+"""Jinja for each format. In all of them, a value is text unless a filter has made it markup.
 
 | filter    | takes                                   |
 |-----------|-----------------------------------------|
@@ -10,7 +10,7 @@
 In Typst each value is one expression: write `#{{ name }}` in markup and `f({{ name }})` in code.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,9 @@ from markupsafe import Markup
 
 from stepmark.errors import AuthorError
 from stepmark.phrases import TEMPLATES, phrases
-from stepmark.writers.typesetting import markup, maths
+from stepmark.writers.typesetting.markup import HTML, TYPST, Target, convert
+from stepmark.writers.typesetting.maths import typst_string
+from stepmark.writers.typesetting.wrapping import mathml_line, typst_line
 
 
 def render(template: str, templates: Path | None = None, /, **context: Any) -> str:
@@ -38,34 +40,29 @@ def render(template: str, templates: Path | None = None, /, **context: Any) -> s
 
 @cache
 def html_environment(templates: Path | None = None) -> Environment:
-    return environment_for(
-        "html",
-        templates,
-        prose=lambda text: Markup(markup.convert(text, markup.HTML)),
-        inline=lambda text: Markup(markup.convert(text, markup.HTML, inline=True)),
-        maths=lambda latex: Markup(maths.mathml(latex)),
-        working=lambda parts: Markup(maths.mathml_line(parts)),
-    )
+    return environment_for("html", HTML, mathml_line, templates)
 
 
 @cache
 def typst_environment(templates: Path | None = None) -> Environment:
-    environment = environment_for(
-        "typst",
-        templates,
-        prose=lambda text: Markup(f"[{markup.convert(text, markup.TYPST)}]"),
-        inline=lambda text: Markup(f"[{markup.convert(text, markup.TYPST, inline=True)}]"),
-        maths=lambda latex: Markup(f"[{maths.typst_maths(latex)}]"),
-        working=lambda parts: Markup(f"[{maths.typst_line(parts)}]"),
-    )
+    environment = environment_for("typst", TYPST, typst_line, templates, frame="[{}]")
     environment.finalize = _typst_value
     environment.globals["svg"] = partial(_svg, templates)
     return environment
 
 
 def environment_for(
-    format: str, templates: Path | None, **filters: Callable[..., str]
+    format: str,
+    target: Target,
+    working: Callable[[Sequence[str]], str],
+    templates: Path | None = None,
+    frame: str = "{}",
 ) -> Environment:
+    """Jinja for the templates in the folder `format`. What a filter writes goes inside `frame`."""
+
+    def as_filter(write: Callable[..., str]) -> Callable[..., Markup]:
+        return lru_cache(4096)(lambda source: Markup(frame.format(write(source))))
+
     theirs = [templates, templates / format] if templates else []
     environment = Environment(
         loader=FileSystemLoader([*theirs, TEMPLATES / format], encoding="utf-8-sig"),
@@ -75,7 +72,12 @@ def environment_for(
         lstrip_blocks=True,
         auto_reload=templates is not None,
     )
-    environment.filters.update({name: lru_cache(4096)(work) for name, work in filters.items()})
+    environment.filters.update(
+        prose=as_filter(lambda text: convert(text, target)),
+        inline=as_filter(lambda text: convert(text, target, inline=True)),
+        maths=as_filter(lambda latex: target.maths(latex, False)),
+        working=as_filter(working),
+    )
     environment.globals.update(phrases=phrases, remembered=_remembered)
     return environment
 
@@ -97,4 +99,4 @@ def _typst_value(value: object) -> Markup:
         return value
     if value is None or isinstance(value, bool | int | float):
         return Markup(str(value).lower())
-    return Markup(maths.typst_string(str(value)))
+    return Markup(typst_string(str(value)))

@@ -13,7 +13,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from stepmark.writers.typesetting.maths import mathml_in_prose, typst_maths
+from stepmark.writers.typesetting.maths import typst_maths
+from stepmark.writers.typesetting.wrapping import mathml_in_prose
 
 # No raw HTML, links or images: text stays text, and a page needs no network.
 _PARSER = MarkdownIt("zero", {"typographer": True}).enable(
