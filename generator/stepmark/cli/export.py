@@ -8,15 +8,35 @@ from stepmark.cli.terminal import FOLDER, progress
 
 @click.command("export")
 @click.argument("folder", metavar="DIR", type=FOLDER)
-@click.option(
-    "--to", metavar="FORMAT", required=True, help="moodle, canvas, gradescope, docx or latex."
-)
+@click.option("--to", metavar="FORMAT", required=True, help="One of the formats above.")
 @click.option(
     "--out", type=click.Path(path_type=Path), help="Where, if not in DIR/answer_keys/exports."
 )
-def command(folder: Path, to: str, out: Path | None) -> None:
-    """Write the assignment for an LMS, an autograder or an editor."""
-    done = stepmark.export(folder, to.lower(), out, progress=progress)
+@click.option(
+    "--using", type=click.Path(path_type=Path), help="The gradebook or list that you downloaded."
+)
+@click.option("--column", metavar="NAME", help="The gradebook's column to fill in.")
+@click.option("--points", metavar="N", help="What it is out of, if the file does not say.")
+def command(
+    folder: Path,
+    to: str,
+    out: Path | None,
+    using: Path | None,
+    column: str | None,
+    points: str | None,
+) -> None:
+    """Write the assignment, its feedback or its marks for another system.
+
+    \b
+    Questions:  moodle, canvas, gradescope, docx, latex
+    Sheets:     moodle-sheets, mail-sheets
+    Feedback:   moodle-feedback, mail-feedback
+    Marks:      canvas-gradebook, moodle-gradebook, moodle-worksheet,
+                blackboard-gradebook
+    """
+    done = stepmark.export(
+        folder, to.lower(), out, using=using, column=column, points=points, progress=progress
+    )
     click.echo(f"For you only: {done.path}")
     for note in done.notes:
         click.echo(note)

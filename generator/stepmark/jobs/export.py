@@ -9,7 +9,9 @@ from stepmark.course.key_file import read_key
 from stepmark.errors import InputError, unknown
 from stepmark.folder import Folder, staged, write_whole
 from stepmark.progress import Progress, silently
-from stepmark.writers.exports import Files, Written, zipped
+from stepmark.tables.limits import read_bytes
+from stepmark.tables.workbook import is_workbook
+from stepmark.writers.exports import Files, zipped
 
 FORMATS = {
     "moodle": "moodle.xml",
@@ -20,6 +22,18 @@ FORMATS = {
 }
 """Each is a module of `writers.exports`. A name with no ending is a folder's."""
 
+RETURNS = {
+    "moodle-sheets": ".zip",
+    "moodle-feedback": ".zip",
+    "mail-sheets": ".csv",
+    "mail-feedback": ".csv",
+    "canvas-gradebook": "",
+    "moodle-gradebook": "",
+    "moodle-worksheet": "",
+    "blackboard-gradebook": "",
+}
+"""The formats of `jobs.returning`, and their endings. A gradebook keeps its download's."""
+
 
 @dataclass(frozen=True)
 class Exported:
@@ -29,20 +43,41 @@ class Exported:
 
 
 def export(
-    folder: str | Path, to: str, out: str | Path | None = None, *, progress: Progress = silently
+    folder: str | Path,
+    to: str,
+    out: str | Path | None = None,
+    *,
+    using: str | Path | None = None,
+    column: str | None = None,
+    points: str | float | None = None,
+    progress: Progress = silently,
 ) -> Exported:
-    """Write the assignment in `folder` in one of the `FORMATS`.
+    """Write the assignment in `folder` in one of the `FORMATS` or the `RETURNS`.
 
     Exports hold answers, so without `out` they go in `answer_keys/exports`. `docx` and `latex`
     make a folder, where no file is ever overwritten, or a zip if `out` ends in `.zip`.
+
+    `using` is a gradebook or a class list from the LMS. A gradebook's `column` is filled in, with
+    marks out of `points` where the file does not say. Marks and feedback are first graded again.
     """
-    if to not in FORMATS:
-        raise InputError(unknown("format", to, FORMATS))
-    ours = Folder(Path(folder))
+    if to not in FORMATS and to not in RETURNS:
+        raise InputError(unknown("format", to, FORMATS | RETURNS))
+    if using is not None and to in FORMATS:
+        raise InputError(f"{to} takes no --using; that is for {', '.join(RETURNS)}")
+    if (column, points) != (None, None) and RETURNS.get(to) != "":
+        raise InputError(f"{to} takes no --column or --points; those are for gradebooks")
+    ours, download = Folder(Path(folder)), None if using is None else Path(using)
     key = read_key(ours)
-    path = ours.answer_keys / "exports" / FORMATS[to] if out is None else Path(out)
-    _check_place(path, Path(FORMATS[to]).suffix, ours)
-    written: Written = import_module(f"stepmark.writers.exports.{to}").write(key, progress)
+    name = FORMATS.get(to) or to + (RETURNS[to] or _ending(download))
+    path = ours.answer_keys / "exports" / name if out is None else Path(out)
+    _check_place(path, Path(name).suffix, ours)
+    if to in RETURNS:
+        from stepmark.jobs.returning import WRITERS, Order
+
+        out_of = None if points is None else str(points)
+        written = WRITERS[to](Order(ours, key, download, column, out_of, progress))
+    else:
+        written = import_module(f"stepmark.writers.exports.{to}").write(key, progress)
     content, notes = written.content, list(written.notes)
     if isinstance(content, bytes):
         write_whole(path, content)
@@ -53,6 +88,12 @@ def export(
             if kept := _add_files(path.resolve(), content):
                 notes.append(f"Kept {kept} files that you may have edited; delete any to renew it.")
     return Exported(path, notes)
+
+
+def _ending(download: Path | None) -> str:
+    """A workbook comes back as CSV. Blackboard's `.xls` is text, and stays as it is."""
+    is_text = download and download.suffix and not is_workbook(read_bytes(download))
+    return download.suffix.lower() if download and is_text else ".csv"
 
 
 def _check_place(path: Path, ending: str, folder: Folder) -> None:

@@ -65,6 +65,16 @@ class Register:
         found = (sheet for text in spellings(name) for sheet in self._by_name.get(text, ()))
         return list({sheet.student: sheet for sheet in found}.values())
 
+    def with_id(self, text: str) -> list[Sheet]:
+        """The students with this id, login or email address."""
+        if sheet := self.key.sheet.get(text):
+            return [sheet]
+        return self._by_id.get(text.casefold()) or self._by_account.get(text.casefold(), [])
+
+    def with_number(self, text: str) -> list[Sheet]:
+        """The students whose id is this number, but for leading zeros."""
+        return self._by_number.get(_without_zeros(text), [])
+
     def with_alias(self, system: str, alias: str) -> list[Sheet]:
         return self._by_alias.get(f"{system} {alias}", [])
 
@@ -73,7 +83,7 @@ class Register:
         accounts = [id for id in map(tidy_id, claim.accounts) if id not in ("", "anonymous")]
         code = tidy_id(claim.code)
         matches = {id: self._by_anything(id, notes) for id in ids}
-        matches |= {id: sheets for id in accounts if (sheets := self._by_id_or_account(id))}
+        matches |= {id: sheets for id in accounts if (sheets := self.with_id(id))}
         if code and code not in matches:
             # A version's code is shared by too many students to look through for each row.
             own = [s for sheets in matches.values() for s in sheets if s.code == code.upper()]
@@ -99,19 +109,14 @@ class Register:
                 raise _Unplaced(f"{why}; correct one of them", sheet.student)
         return sheet
 
-    def _by_id_or_account(self, text: str) -> list[Sheet]:
-        if sheet := self.key.sheet.get(text):
-            return [sheet]
-        return self._by_id.get(text.casefold()) or self._by_account.get(text.casefold(), [])
-
     def _with_code(self, text: str) -> list[Sheet]:
         code = _plain_code(text)
         return self._by_code.get(code) or self._by_old_code.get(code, [])
 
     def _by_anything(self, text: str, notes: list[str]) -> list[Sheet]:
-        if sheets := self._by_id_or_account(text) or self._with_code(text):
+        if sheets := self.with_id(text) or self._with_code(text):
             return sheets
-        sheets = self._by_number.get(_without_zeros(text), [])
+        sheets = self.with_number(text)
         if len(sheets) == 1:
             notes.append(f"{quoted(text)} was taken for {sheets[0].student}: only the zeros differ")
         return sheets
@@ -119,7 +124,7 @@ class Register:
     def _by_mailbox(self, accounts: list[str], notes: list[str]) -> _Index:
         """Many universities' addresses are the student's id or login, then @."""
         for address in accounts:
-            if sheets := self._by_id_or_account(address.partition("@")[0]):
+            if sheets := self.with_id(address.partition("@")[0]):
                 notes.append(f"{quoted(address)} was taken for {_listed(sheets)}")
                 return {address: sheets}
         return {}

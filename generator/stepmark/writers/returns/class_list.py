@@ -1,0 +1,136 @@
+"""Which row of a file from an LMS is which student. Only a sure match counts."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from stepmark.course.key import Key, Sheet
+from stepmark.course.roster import EMAIL_HEADERS, ID_HEADERS, LOGIN_HEADERS, NAME_HEADERS, tidy_id
+from stepmark.errors import InputError
+from stepmark.grading.intake.register import Register
+from stepmark.grading.intake.upload import quoted
+from stepmark.tables import Table, column, folded, header_row, unguarded
+
+IDENTIFIER_HEADERS = ("Identifier", "标识符", "识别码")
+
+_HEADERS = {
+    "id": ID_HEADERS,
+    "login": LOGIN_HEADERS,
+    "email": EMAIL_HEADERS,
+    "canvas": ("ID",),
+    "moodle": IDENTIFIER_HEADERS,
+    "name": (*NAME_HEADERS, "Student"),
+    "first name": ("First name", "名", "名字"),
+    "last name": ("Last name", "Surname", "姓", "姓氏"),
+}
+_NOT_STUDENTS = {"", "pointspossible", "studenttest"}
+
+
+@dataclass(frozen=True)
+class Person:
+    """What a row says of its student."""
+
+    row: int
+    name: str
+    id: str
+    login: str
+    email: str
+    canvas: str
+    moodle: str
+    """The participant number."""
+
+
+@dataclass(frozen=True)
+class ClassList:
+    table: Table
+    header: int
+    """The number of its row."""
+    people: dict[str, Person]
+    """By the student's id."""
+    notes: Sequence[str]
+
+    @property
+    def headings(self) -> list[str]:
+        return self.table.row(self.header)
+
+
+def class_list(key: Key, table: Table) -> ClassList:
+    """A name counts only where it is one student's, on one row, and no id says otherwise."""
+    header = header_row(table, *(name for names in _HEADERS.values() for name in names))
+    if header is None:
+        raise InputError(
+            f"{table.name}: no column of ids or names; give the file as you downloaded it"
+        )
+    register, people = Register(key), list(_people(table, header))
+    by_id = {person: _identified(person, register) for person in people}
+    taken = {sheet.student for sheets in by_id.values() for sheet in sheets}
+    found = {
+        person: sheets or [s for s in _namesakes(person, register) if s.student not in taken]
+        for person, sheets in by_id.items()
+    }
+    rows = Counter(sheet.student for sheets in found.values() for sheet in sheets)
+    placed, notes = {}, []
+    for person, sheets in found.items():
+        place = f"{table.place(person.row)} ({quoted(person.name or person.id or person.email)})"
+        if len(sheets) == 1 and rows[sheets[0].student] == 1:
+            placed[sheets[0].student] = person
+        elif sheets:
+            owners = " or ".join(sheet.student for sheet in sheets)
+            notes.append(f"{place}: skipped, since it is not sure that this is {owners}")
+        else:
+            notes.append(f"{place}: skipped, since no sheet is theirs")
+    if not placed:
+        raise InputError(
+            f"{table.name}: none of its students has a sheet here; check the course, "
+            "and that the roster has the same ids or email addresses"
+        )
+    if by_name := [student for student, person in placed.items() if not by_id[person]]:
+        notes.append(f"Matched by name alone: {', '.join(by_name)}")
+    return ClassList(table, header, placed, notes)
+
+
+def left_out(why: str, sheets: Iterable[Sheet]) -> list[str]:
+    """A note that lists every one of the students, if there are any."""
+    names = [f"{s.student} ({quoted(s.name)})" if s.name else s.student for s in sheets]
+    return [f"{why} ({len(names)}): {', '.join(names)}"] if names else []
+
+
+def _people(table: Table, header: int) -> Iterator[Person]:
+    columns = {role: column(table.row(header), *names) for role, names in _HEADERS.items()}
+    for number, cells in table.below(header):
+        row = {
+            role: "" if index is None else tidy_id(unguarded(cells[index]))
+            for role, index in columns.items()
+        }
+        name = row["name"] or f"{row['first name']} {row['last name']}".strip()
+        participant = re.search(r"[0-9]*$", row["moodle"][-20:])
+        ids = (
+            row["id"],
+            row["login"],
+            row["email"],
+            row["canvas"],
+            participant[0] if participant else "",
+        )
+        if folded(name) not in _NOT_STUDENTS or (not name and any(ids)):
+            yield Person(number, name, *ids)
+
+
+def _identified(person: Person, register: Register) -> list[Sheet]:
+    """Everybody to whom the row's ids point. That should be one student."""
+    own = [
+        sheet for id in (person.id, person.login, person.email) for sheet in register.with_id(id)
+    ]
+    own += register.with_alias("canvas", person.canvas) + register.with_alias(
+        "moodle", person.moodle
+    )
+    own = own or register.with_number(person.id) or register.with_id(person.email.partition("@")[0])
+    return list({sheet.student: sheet for sheet in own}.values())
+
+
+def _namesakes(person: Person, register: Register) -> Iterator[Sheet]:
+    for sheet in register.named(person.name):
+        has_other_email = person.email and sheet.email
+        has_other_account = person.canvas and "canvas" in sheet.aliases
+        if not (person.id or has_other_email or has_other_account):
+            yield sheet

@@ -1,0 +1,143 @@
+"""A gradebook that the teacher downloaded, with one column filled in and all else as it was."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from stepmark.errors import InputError
+from stepmark.grading.results import Results, shown
+from stepmark.tables import Cell, column, filled_in, folded
+from stepmark.writers.exports import Written
+from stepmark.writers.returns.class_list import IDENTIFIER_HEADERS, ClassList, left_out
+
+_CANVAS = re.compile(r"(?P<title>.*) \(\d+\)", re.DOTALL)
+_BLACKBOARD = re.compile(r"(?P<title>.*)\[[^[:：]*[:：] *(?P<points>\d[\d.,]*)[^[]*\] *\|\d+")
+_MOODLE = re.compile(r"(?:(?:Assignment|Quiz|作业|测验)[:：] *)?(?P<title>.*?) *[(（][^(（]*[)）]")
+_MOODLE_NOT_MARKS = re.compile(r"(total \(\w+\)|\((Feedback|Letter|Percentage|反馈|百分比)\))$")
+_POINTS = re.compile(r"(?P<whole>[0-9][0-9., ]{0,12}?)(?:[.,](?P<part>[0-9]{1,9}))?")
+_EXCUSED = ("EX", "N/A")
+
+
+@dataclass(frozen=True)
+class Column:
+    index: int
+    heading: str
+    title: str
+    """The heading without what the LMS adds to it."""
+    points: str
+    """What it is out of, as the file writes it. Empty if the file does not say."""
+
+
+Columns = Callable[[ClassList], list[Column]]
+"""Finds the columns of one system's file that can take marks."""
+
+
+def canvas_columns(students: ClassList) -> list[Column]:
+    rows = (cells for _, cells in students.table.below(students.header))
+    points = next((cells for cells in rows if folded(cells[0]) == "pointspossible"), None)
+    return [
+        Column(index, heading, match["title"], points[index] if points else "")
+        for index, heading in enumerate(students.headings)
+        if (match := _CANVAS.fullmatch(heading)) and not (points and "read only" in points[index])
+    ]
+
+
+def blackboard_columns(students: ClassList) -> list[Column]:
+    return [
+        Column(index, heading, match["title"], match["points"])
+        for index, heading in enumerate(students.headings)
+        if (match := _BLACKBOARD.fullmatch(heading.strip()))
+    ]
+
+
+def moodle_columns(students: ClassList) -> list[Column]:
+    return [
+        Column(index, heading, match["title"], "")
+        for index, heading in enumerate(students.headings)
+        if (match := _MOODLE.fullmatch(heading)) and not _MOODLE_NOT_MARKS.search(heading)
+    ]
+
+
+def worksheet_columns(students: ClassList) -> list[Column]:
+    headings = students.headings
+    index = column(headings, "Grade", "成绩", "评分", "分数")
+    if index is None or column(headings, *IDENTIFIER_HEADERS) is None:
+        return []
+    most = column(headings, "Maximum grade", "最高成绩", "最高分")
+    row = students.table.row(next(iter(students.people.values())).row)
+    # A worksheet belongs to one assignment, so its one column needs no title.
+    return [Column(index, headings[index], "", "" if most is None else row[most])]
+
+
+def chosen_column(
+    students: ClassList, columns: Sequence[Column], name: str | None, title: str
+) -> Column:
+    """The one that is named; else the one with the assignment's `title`, or a lone empty one."""
+    if not columns:
+        raise InputError(
+            f"{students.table.name}: no column for an assignment's marks; check --to, and that "
+            "the assignment was there when you downloaded the file"
+        )
+    wanted = folded(title if name is None else name)
+    fitting = [one for one in columns if one.heading == name] or [
+        one for one in columns if wanted in (folded(one.heading), folded(one.title))
+    ]
+    if name is None and len(columns) == 1 and not _has_other_marks(students, columns[0]):
+        fitting = list(columns)
+    if len(fitting) != 1:
+        asked = "which column is this assignment's?" if name is None else f"no one column '{name}';"
+        choices = ", ".join(f"'{one.heading}'" for one in fitting or columns)
+        raise InputError(f"{students.table.name}: {asked} give --column with one of {choices}")
+    return fitting[0]
+
+
+def points_of(target: Column, given: str | None) -> Fraction:
+    """What the column is out of. The file's own figure is the one that the LMS will use."""
+    stated, asked = _number(target.points), _number(given or "")
+    if given is not None and not asked:
+        raise InputError(f"--points {given}: write a number above 0, such as 10")
+    if stated and asked and stated != asked:
+        raise InputError(f"'{target.heading}' is out of {target.points}; leave out --points")
+    if points := stated or asked:
+        return points
+    raise InputError(f"the file does not say what '{target.heading}' is out of; give --points")
+
+
+def gradebook(results: Results, students: ClassList, target: Column, points: Fraction) -> Written:
+    cells: dict[tuple[int, int], Cell] = {}
+    absent, excused = [], []
+    for result in results.students:
+        person = students.people.get(result.student)
+        if person is None:
+            absent.append(result.sheet)
+        elif students.table.row(person.row)[target.index].strip().upper() in _EXCUSED:
+            excused.append(result.sheet)
+        else:
+            mark = str(shown(result.share * points, points))
+            has_decimal_comma = "," in target.points and "." not in target.points
+            cells[person.row, target.index] = mark.replace(".", ",") if has_decimal_comma else mark
+    unread = (
+        one.sheet for one in results.students if any(m.needs_review for m in one.blanks.values())
+    )
+    notes = [
+        f"Marks filled in under '{target.heading}', out of {shown(points)}: {len(cells)}",
+        *left_out("Marked, but with no row in the file", absent),
+        *left_out("Excused or not assigned, so left as they were", excused),
+        *left_out("Sent nothing, so left as they were", results.missing),
+        *left_out("Have unreadable answers that still wait for your review", unread),
+        *students.notes,
+    ]
+    return Written(filled_in(students.table, cells), notes)
+
+
+def _has_other_marks(students: ClassList, target: Column) -> bool:
+    cells = (students.table.row(person.row)[target.index] for person in students.people.values())
+    return bool(target.title) and any(re.search(r"\d", cell) for cell in cells)
+
+
+def _number(text: str) -> Fraction | None:
+    """As Canvas reads one: the last point or comma is the decimal one."""
+    if match := _POINTS.fullmatch(text.strip()):
+        return Fraction(f"{re.sub(r'[., ]', '', match['whole'])}.{match['part'] or 0}")
+    return None

@@ -1,0 +1,97 @@
+"""Each student's own files, addressed to them: in a zip for Moodle, or a list for a mail merge."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from stepmark.course.key import Key, Sheet
+from stepmark.errors import InputError
+from stepmark.folder import Folder, file_stem
+from stepmark.grading.results import Results, shown
+from stepmark.tables import Cell, csv_bytes
+from stepmark.writers.exports import Written, zipped
+from stepmark.writers.returns.class_list import ClassList, left_out
+
+Parcels = dict[str, dict[str, Path]]
+"""By student, their files by the name that they will see."""
+
+_LONGEST_NAME = 50
+
+
+def sheet_parcels(folder: Folder, key: Key) -> Parcels:
+    return _parcels(folder.handouts, key.sheets, "sheet", ("pdf", "html", "xlsx"))
+
+
+def feedback_parcels(folder: Folder, results: Results) -> Parcels:
+    sheets = [result.sheet for result in results.students]
+    return _parcels(folder.results / "feedback", sheets, "feedback", ("pdf", "html"))
+
+
+def moodle_zip(key: Key, parcels: Parcels, worksheet: ClassList | None) -> Written:
+    """Moodle gives a file to the participant whose number comes after the first underscore."""
+    if worksheet:
+        numbers = {student: person.moodle for student, person in worksheet.people.items()}
+    else:
+        numbers = {sheet.student: sheet.aliases.get("moodle", "") for sheet in key.sheets}
+    if not any(numbers.values()):
+        raise InputError(
+            "Moodle's participant numbers are not known; download the assignment's "
+            "grading worksheet, and give it with --using"
+        )
+    sent = [sheet for sheet in key.sheets if parcels.get(sheet.student)]
+    numbered = [sheet for sheet in sent if numbers.get(sheet.student)]
+
+    def files() -> Iterator[tuple[str, bytes]]:
+        for sheet in numbered:
+            label = " ".join(re.findall(r"[^\W_]+", sheet.name))[:_LONGEST_NAME] or "Participant"
+            for name, path in parcels[sheet.student].items():
+                address = f"{label}_{numbers[sheet.student]}_assignsubmission_file"
+                yield f"{address}_{name}", path.read_bytes()
+
+    notes = [
+        f"Students with files in the zip: {len(numbered)}",
+        *left_out(
+            "No participant number, so left out", (s for s in sent if not numbers.get(s.student))
+        ),
+        *left_out("Nothing to send", (s for s in key.sheets if not parcels.get(s.student))),
+        *(worksheet.notes if worksheet else ()),
+    ]
+    return Written(zipped(files()), notes)
+
+
+def mail_merge(
+    key: Key, parcels: Parcels, results: Results | None, addresses: ClassList | None
+) -> Written:
+    """A row for each student who has files, and a column for each kind of file."""
+    names = list(dict.fromkeys(name for own in parcels.values() for name in own))
+    emails = {sheet.student: sheet.email for sheet in key.sheets}
+    if addresses:
+        emails |= {id: person.email for id, person in addresses.people.items() if person.email}
+    sent = [sheet for sheet in key.sheets if parcels.get(sheet.student)]
+    rows: list[list[Cell]] = [["student", "name", "email", "language"]]
+    rows[0] += ["score", "out_of"] * bool(results) + [name.replace(".", "_") for name in names]
+    for sheet in sent:
+        row: list[Cell] = [sheet.student, sheet.name, emails[sheet.student], key.language_of(sheet)]
+        if results:
+            result = results.student[sheet.student]
+            row += [shown(result.score, result.out_of), shown(result.out_of)]
+        rows.append([*row, *_paths(parcels[sheet.student], names)])
+    notes = [
+        f"Students in the list: {len(sent)}",
+        *left_out("No email address", (sheet for sheet in sent if not emails[sheet.student])),
+        *left_out("Nothing to send", (s for s in key.sheets if not parcels.get(s.student))),
+        *(addresses.notes if addresses else ()),
+    ]
+    return Written(csv_bytes(rows), notes)
+
+
+def _parcels(place: Path, sheets: Sequence[Sheet], name: str, endings: Sequence[str]) -> Parcels:
+    def own(stem: str) -> dict[str, Path]:
+        paths = {f"{name}.{ending}": place / f"{stem}.{ending}" for ending in endings}
+        return {shown_as: path for shown_as, path in paths.items() if path.is_file()}
+
+    return {sheet.student: own(file_stem(sheet.student)) for sheet in sheets}
+
+
+def _paths(own: Mapping[str, Path], names: Sequence[str]) -> list[str]:
+    return [str(own[name].absolute()) if name in own else "" for name in names]
