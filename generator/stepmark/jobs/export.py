@@ -11,7 +11,7 @@ from stepmark.folder import Folder, staged, write_whole
 from stepmark.progress import Progress, silently
 from stepmark.tables.limits import read_bytes
 from stepmark.tables.workbook import is_workbook
-from stepmark.writers.exports import Files, zipped
+from stepmark.writers.zips import Files, zipped
 
 FORMATS = {
     "moodle": "moodle.xml",

@@ -13,11 +13,11 @@ from stepmark.jobs.export import FORMATS, export
 from stepmark.jobs.grade import grade
 from stepmark.web.guards import admit_teacher, classroom
 from stepmark.web.pages import attachment, page
-from stepmark.writers.exports import zipped
 from stepmark.writers.handouts.class_set import SHEETS_IN_VOLUME
 from stepmark.writers.typesetting.environment import render
 from stepmark.writers.typesetting.pdf import joined, pdfs
 from stepmark.writers.views.sheet import sheet_view
+from stepmark.writers.zips import zipped
 
 # The report is one file, with its styles and pictures inside it. It needs no script.
 _REPORT_POLICY = (

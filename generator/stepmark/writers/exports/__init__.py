@@ -1,9 +1,7 @@
 """Files for other systems: a module a format, each with a function `write(key, progress)`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from stepmark.writers.zips import Files
 
