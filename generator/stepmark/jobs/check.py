@@ -22,6 +22,7 @@ from stepmark.notation.values import Rational, each
 from stepmark.progress import Progress, silently
 from stepmark.writers.typesetting.environment import render
 from stepmark.writers.typesetting.pdf import pdf
+from stepmark.writers.views.options import right_letter
 from stepmark.writers.views.sheet import sheet_view
 from stepmark.writers.views.solution import solution_view
 
@@ -84,14 +85,13 @@ def _check(name: str, level: Level, seeds: int, own: Path | None, progress: Prog
 
 def _key_faults(question: Question, variant: Variant) -> Iterator[str]:
     def as_decimals(name: str) -> str:
-        value = restored(variant.answers[name], question.unknowns)
-        if name in variant.options:
-            return chr(ord("A") + variant.options[name].index(variant.answers[name]))
+        if letter := right_letter(variant, name):
+            return letter
         if question.step[name].condition:
             return as_typed(variant.answers[name])
-        return as_typed(
-            stored(each(lambda x: decimal_text(x) if type(x) is Rational else x, value))
-        )
+        value = restored(variant.answers[name], question.unknowns)
+        decimals = each(lambda x: decimal_text(x) if type(x) is Rational else x, value)
+        return as_typed(stored(decimals))
 
     spellings = (
         {name: as_typed(answer) for name, answer in variant.answers.items()},

@@ -19,7 +19,7 @@ from stepmark.marking.comments import describe
 from stepmark.marking.verdict import Status
 from stepmark.phrases import Language
 from stepmark.writers.typesetting.environment import render
-from stepmark.writers.views.sheet import option_text
+from stepmark.writers.views.options import option_text
 from stepmark.writers.views.wording import Wording
 
 MOST_LESSONS = 5

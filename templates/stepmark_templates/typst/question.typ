@@ -1,4 +1,4 @@
-{# A sheet's parts, for any document that shows a question. They take the views in `documents`. #}
+{# A sheet's parts, for any document that shows a question. They take the classes of `views.sheet`. #}
 
 {# Sets up the pages of a student's document. #}
 {% macro pages(header) %}

@@ -1,4 +1,4 @@
-{# A worked solution's parts, for any document that shows one. They take the views in `solutions`. #}
+{# A worked solution's parts, for any document that shows one. They take the classes of `views.solution`. #}
 {% from "question.typ" import statement %}
 
 {% macro step(step, language) %}

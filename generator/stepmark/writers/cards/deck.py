@@ -6,7 +6,7 @@ from typing import Literal
 
 from stepmark.exercises.concepts import TOPICS, concepts
 from stepmark.phrases import Language
-from stepmark.writers.views.sheet import Line
+from stepmark.writers.views.lines import Line
 
 Paper = Literal["a4", "letter"]
 CardKind = Literal["concept", "fact", "misconception", "formula", "mistake", "drill"]

@@ -11,7 +11,7 @@ from stepmark.notation.formula import formula
 from stepmark.notation.latex import formula_latex
 from stepmark.notation.values import Kind, Values, kind_of
 from stepmark.writers.typesetting.plain import plain_maths
-from stepmark.writers.views.sheet import symbols
+from stepmark.writers.views.lines import symbols
 
 # What the concepts' cards teach. Any other given is explained only by its exercise's statement.
 _COURSE_NOTATION = re.compile(r"[xy]ᵢ?|[wb][₀-₉]?|x\*|[XINDηλ]|σ₀?²?")

@@ -13,8 +13,8 @@ from stepmark.notation.values import Rational, Value, each, entries
 from stepmark.phrases import Language, phrases
 from stepmark.writers.cards.deck import Card
 from stepmark.writers.cards.drill import Drill
-from stepmark.writers.views.sheet import option_text, symbols
-from stepmark.writers.views.solution import worked_line
+from stepmark.writers.views.lines import symbols, worked_line
+from stepmark.writers.views.options import option_text
 from stepmark.writers.views.wording import Wording
 
 MOST_TYPED_ENTRIES = 4

@@ -13,7 +13,8 @@ from stepmark.phrases import TEMPLATES
 from stepmark.writers.exports.omml import omml
 from stepmark.writers.typesetting import markup
 from stepmark.writers.typesetting.wrapping import paper_rows
-from stepmark.writers.views.sheet import Header, Line
+from stepmark.writers.views.lines import Line
+from stepmark.writers.views.sheet import Header
 
 try:
     from docx import Document

@@ -1,4 +1,4 @@
-"""The study guide: what it says, and its two formats. Text is as in `documents`."""
+"""The study guide: what it says, and its two formats. Text is as in `views`."""
 
 from base64 import b64encode
 from collections.abc import Callable, Mapping

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from string import ascii_uppercase
 
 from stepmark.course.key import Blank, Key, Sheet
 from stepmark.notation.functions import SYMBOLIC
@@ -10,6 +9,7 @@ from stepmark.notation.symbols import words
 from stepmark.notation.text import restored
 from stepmark.notation.working import worked
 from stepmark.phrases import Language, phrases
+from stepmark.writers.views.options import right_letter
 from stepmark.writers.views.sheet import Header, header
 
 
@@ -27,12 +27,9 @@ def key_entries(key: Key, sheets: Iterable[Sheet]) -> Iterator[KeyEntry]:
     for sheet in sheets:
         versions.setdefault(sheet.version, []).append(sheet)
     for version, dealt in sorted(versions.items()):
-        if (
-            version
-            and len(dealt) > 1
-            and all(sheet.questions == dealt[0].questions for sheet in dealt)
-        ):
-            entry = _entry(key, dealt[0])
+        first, *others = dealt
+        if version and others and all(sheet.questions == first.questions for sheet in others):
+            entry = _entry(key, first)
             yield replace(entry, header=replace(entry.header, student="", name="", code=""))
         else:
             yield from (_entry(key, sheet) for sheet in dealt)
@@ -44,9 +41,9 @@ def _entry(key: Key, sheet: Sheet) -> KeyEntry:
 
 
 def _answer(blank: Blank, language: Language) -> str:
+    if letter := right_letter(blank.variant, blank.step.name):
+        return words(letter)
     right = blank.variant.answers[blank.step.name]
-    if offered := blank.variant.options.get(blank.step.name):
-        return words(ascii_uppercase[offered.index(right)])
     if right in ("true", "false"):
         return words(phrases("sheet", language)[str(right)])
     value = restored(right, blank.question.unknowns, SYMBOLIC)

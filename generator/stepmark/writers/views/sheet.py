@@ -1,40 +1,23 @@
-"""What a sheet says, in no particular format. Nothing here holds an answer.
-
-Text is Markdown with `$…$` maths, and a symbol is LaTeX, unless a field says that it is plain.
-"""
+"""What a sheet says, in no particular format. Nothing here holds an answer."""
 
 import re
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from string import ascii_uppercase
 
 from stepmark.course.key import Cover, Key, Question, Sheet, Variant, label
 from stepmark.exercises.exercise import BLANKS
 from stepmark.exercises.steps import Step
 from stepmark.notation.decimals import decimal_text, power_of_ten, rounded
-from stepmark.notation.functions import SYMBOLIC
-from stepmark.notation.latex import value_latex
-from stepmark.notation.symbols import spelt, words
-from stepmark.notation.text import Stored, restored
+from stepmark.notation.symbols import spelt
+from stepmark.notation.text import restored
 from stepmark.notation.values import Kind, Rational, kind_of
-from stepmark.notation.working import worked
 from stepmark.phrases import Language, phrases
+from stepmark.writers.views.lines import Line, planted_lines
+from stepmark.writers.views.options import Option, options
 from stepmark.writers.views.wording import Wording
 
 _MATHS = re.compile(r"\$.*?\$")
-
-Line = tuple[str, ...]
-"""A line of working as LaTeX, in the parts between which it may break: `w`, `= 3/2`, `= 1.5`."""
-
-
-@dataclass(frozen=True, slots=True)
-class Option:
-    answer: str
-    """What a student hands in for it: a letter, `true` or `false`."""
-    letter: str
-    """Empty for true and false."""
-    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,34 +122,10 @@ def question_view(
         statement=wording.fill(prose.statement),
         axes=phrases("sheet", language)["axes"].format(*question.axes) if question.axes else "",
         convention=wording.fill(prose.convention),
-        lines=_planted_lines(question, variant, language) if lines else (),
+        lines=planted_lines(question, variant, language) if lines else (),
         captions=tuple([wording.fill(prose.of(step).ask, step) for step in lines]),
         blanks=tuple(_blanks(variant, wording, number)),
     )
-
-
-def options(step: Step, variant: Variant, wording: Wording) -> tuple[Option, ...]:
-    """What a blank offers, in the printed order. A blank that is typed offers nothing."""
-    if step.name in variant.options:
-        return tuple(
-            Option(letter, letter, option_text(behind, step, wording))
-            for letter, behind in zip(ascii_uppercase, variant.options[step.name], strict=False)
-        )
-    if variant.answers.get(step.name) in ("true", "false"):
-        say = phrases("sheet", wording.language)
-        return Option("true", "", say["true"]), Option("false", "", say["false"])
-    return ()
-
-
-def option_text(behind: Stored, step: Step, wording: Wording) -> str:
-    value = restored(behind, wording.question.unknowns, SYMBOLIC)
-    if isinstance(value, bool):
-        return str(phrases("sheet", wording.language)[str(behind)])
-    if isinstance(value, str):
-        return wording.fill(
-            wording.question.words(wording.language).options.get(value, value), step
-        )
-    return rf"$\displaystyle {value_latex(value)}$"
 
 
 def parts(printed: Container[str], variant: Variant, wording: Wording) -> dict[str, str]:
@@ -181,16 +140,6 @@ def parts(printed: Container[str], variant: Variant, wording: Wording) -> dict[s
         if waiting and step.name in printed:
             headings[step.name], waiting = waiting, ""
     return headings
-
-
-def symbols(question: Question) -> dict[str, str]:
-    return question.symbols | {step.name: step.symbol for step in question.steps}
-
-
-def line(*stages: str, decimal: str = "") -> Line:
-    """The stages that are not empty or repeated, each equal to the one before."""
-    first, *rest = dict.fromkeys(filter(None, stages))
-    return (first, *[f"= {stage}" for stage in rest], *filter(None, [decimal]))
 
 
 def marks_text(marks: Fraction) -> str:
@@ -246,16 +195,3 @@ def _note(kinds: list[Kind], step: Step, wording: Wording) -> str:
         unknowns=say["and"].join(f"${spelt(name)}$" for name in unknowns),
         example=next(iter(unknowns), ""),
     )
-
-
-def _planted_lines(question: Question, variant: Variant, language: Language) -> tuple[Line, ...]:
-    values, names = question.values(variant, variant.planted), symbols(question)
-
-    def written(step: Step) -> Line:
-        if isinstance(value := values[step.name], bool):
-            return (words(phrases("sheet", language)[str(value).lower()]),)
-        working = worked(step.mistakes.get(variant.planted or "", step.formula), names, values)
-        # A step that words its own working has none for its mistakes, so it shows just its value.
-        return line(step.symbol, working.numbers if step.shown is None else "", working.value)
-
-    return tuple(written(question.step[name]) for name in question.lines)

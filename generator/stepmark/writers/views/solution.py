@@ -1,4 +1,4 @@
-"""What a worked solution says, in no particular format. Text is as in `documents`."""
+"""What a worked solution says, in no particular format."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -11,24 +11,12 @@ from stepmark.exercises.steps import Step
 from stepmark.notation.formula import formula
 from stepmark.notation.functions import SYMBOLIC
 from stepmark.notation.latex import formula_latex, is_measured, places, value_latex
-from stepmark.notation.text import stored
 from stepmark.notation.values import Value, each
-from stepmark.notation.working import worked
 from stepmark.phrases import Language, phrases
 from stepmark.writers.figure import Plot, plot
-from stepmark.writers.views.sheet import (
-    Header,
-    Line,
-    Option,
-    QuestionView,
-    header,
-    line,
-    option_text,
-    options,
-    parts,
-    question_view,
-    symbols,
-)
+from stepmark.writers.views.lines import Line, line, symbols, worked_line
+from stepmark.writers.views.options import Option, right_option
+from stepmark.writers.views.sheet import Header, QuestionView, header, parts, question_view
 from stepmark.writers.views.wording import Wording
 
 LONGEST_TABLE = 20
@@ -99,16 +87,6 @@ def worked_question(
     )
 
 
-def right_option(step: Step, variant: Variant, wording: Wording) -> Option | None:
-    """The option that answers `step`, if it is a choice."""
-    if step.name in variant.options:
-        place = variant.options[step.name].index(variant.answers[step.name])
-        return options(step, variant, wording)[place]
-    if isinstance(value := wording.values[step.name], bool | str):
-        return Option(str(stored(value)), "", option_text(stored(value), step, wording))
-    return None
-
-
 def _steps(variant: Variant, wording: Wording, number: int) -> Iterator[WorkedStep]:
     question = wording.question
     prose, names = question.words(wording.language), symbols(question)
@@ -136,16 +114,6 @@ def _steps(variant: Variant, wording: Wording, number: int) -> Iterator[WorkedSt
             line=() if step.name in tabled else worked_line(step, names, wording),
             choice=right_option(step, variant, wording),
         )
-
-
-def worked_line(step: Step, names: Mapping[str, str], wording: Wording) -> Line:
-    """A step's formula, numbers and value. `names` are the symbols of the givens and steps."""
-    shown = wording.fill(step.shown or "", step)
-    if isinstance(wording.values[step.name], bool | str):
-        return (shown,) if shown else ()
-    working = worked(step.formula, names, wording.values)
-    middle = (working.formula, working.numbers) if step.shown is None else (shown,)
-    return line(step.symbol, *middle, working.value, decimal=working.decimal)
 
 
 def _table(step: Step, names: Mapping[str, str], wording: Wording) -> Table:

@@ -1,0 +1,60 @@
+"""What a choice offers, and which option is right."""
+
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from stepmark.course.key import Variant
+from stepmark.exercises.steps import Step
+from stepmark.notation.functions import SYMBOLIC
+from stepmark.notation.latex import value_latex
+from stepmark.notation.text import Stored, restored, stored
+from stepmark.phrases import phrases
+from stepmark.writers.views.wording import Wording
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    answer: str
+    """What a student hands in for it: a letter, `true` or `false`."""
+    letter: str
+    """Empty for true and false."""
+    text: str
+
+
+def options(step: Step, variant: Variant, wording: Wording) -> tuple[Option, ...]:
+    """What a blank offers, in the printed order. A blank that is typed offers nothing."""
+    if step.name in variant.options:
+        return tuple(
+            Option(letter, letter, option_text(behind, step, wording))
+            for letter, behind in zip(ascii_uppercase, variant.options[step.name], strict=False)
+        )
+    if variant.answers.get(step.name) in ("true", "false"):
+        say = phrases("sheet", wording.language)
+        return Option("true", "", say["true"]), Option("false", "", say["false"])
+    return ()
+
+
+def option_text(behind: Stored, step: Step, wording: Wording) -> str:
+    value = restored(behind, wording.question.unknowns, SYMBOLIC)
+    if isinstance(value, bool):
+        return str(phrases("sheet", wording.language)[str(behind)])
+    if isinstance(value, str):
+        return wording.fill(
+            wording.question.words(wording.language).options.get(value, value), step
+        )
+    return rf"$\displaystyle {value_latex(value)}$"
+
+
+def right_letter(variant: Variant, name: str) -> str:
+    """Empty unless the blank `name` has lettered options."""
+    offered = variant.options.get(name)
+    return ascii_uppercase[offered.index(variant.answers[name])] if offered else ""
+
+
+def right_option(step: Step, variant: Variant, wording: Wording) -> Option | None:
+    """The option that answers `step`, if it is a choice."""
+    if letter := right_letter(variant, step.name):
+        return Option(letter, letter, option_text(variant.answers[step.name], step, wording))
+    if isinstance(value := wording.values[step.name], bool | str):
+        return Option(str(stored(value)), "", option_text(stored(value), step, wording))
+    return None
