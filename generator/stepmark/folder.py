@@ -15,7 +15,9 @@ from secrets import token_hex
 from stepmark.errors import InputError
 
 _WAIT_SECONDS = 10
-_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]")
+_WRITTEN = ".written"
+"""Lists what a run wrote in a folder that is replaced whole. The rest is the teacher's own."""
 
 
 @dataclass(frozen=True)
@@ -43,15 +45,22 @@ class Folder:
         """What was handed in and decided. Unlike `results`, it cannot be made again."""
         return self.root / "record"
 
+    @property
+    def templates(self) -> Path:
+        """The teacher's own layouts, which take the place of ours by name."""
+        return self.root / "templates"
+
     def set_aside(self) -> Path:
-        """Move all that belongs to the present key into a folder of its own, the key last."""
+        """Move all that belongs to the present key into a folder of its own, or none of it."""
         earlier = (self.root / f"issue-{number}" for number in count(1))
-        target = next(path for path in earlier if not (path / "answer_keys").exists())
-        target.mkdir(exist_ok=True)
-        for part in (self.handouts, self.results, self.record, self.answer_keys):
-            if part.exists():
-                _move(part, target / part.name)
-        return target
+        self._leaving.mkdir()
+        try:
+            for part in (self.handouts, self.results, self.record, self.answer_keys):
+                if part.exists():
+                    part.rename(self._leaving / part.name)
+            return self._leaving.rename(next(path for path in earlier if not path.exists()))
+        finally:
+            self._mend()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -64,7 +73,20 @@ class Folder:
             message = f"{self.root}: another stepmark command is at work here; wait for it to end"
             raise InputError(message) from None
         with held:
+            self._mend()
             yield
+
+    @property
+    def _leaving(self) -> Path:
+        return self.root / "issue-unfinished"
+
+    def _mend(self) -> None:
+        """Put back what a run had moved away when it was stopped."""
+        if self._leaving.exists():
+            for part in list(self._leaving.iterdir()):
+                part.rename(self.root / part.name)
+            self._leaving.rmdir()
+        _retire(self.results)
 
 
 def write_whole(path: Path, content: bytes | str) -> Path:
@@ -83,18 +105,59 @@ def write_whole(path: Path, content: bytes | str) -> Path:
 
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
-    """An empty folder, whose files move into `target` only once all of them are written.
+    """An empty folder, whose files join those in `target` only once all of them are written."""
+    with _draft(target) as draft:
+        yield draft
+        _move(draft, target)
 
-    Call it with the folder locked: it clears away what an interrupted run left.
-    """
-    draft = target.with_name(f".{target.name}.draft")
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """An empty folder that takes `target`'s place, so that it is never part old and part new."""
+    with _draft(target) as draft:
+        yield draft
+        names = sorted(path.name for path in draft.iterdir())
+        (draft / _WRITTEN).write_text("\n".join(names), encoding="utf-8")
+        try:
+            if target.exists():
+                target.rename(_beside(target, "old"))
+            draft.rename(target)
+        finally:
+            _retire(target)
+
+
+@contextmanager
+def _draft(target: Path) -> Iterator[Path]:
+    """Needs the lock, since it clears away the draft of a run that was stopped."""
+    draft = _beside(target, "draft")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
     try:
         yield draft
-        _move(draft, target)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def _retire(target: Path) -> None:
+    """Drop the folder that `target` replaced, but for the teacher's own files in it."""
+    old = _beside(target, "old")
+    if not old.exists():
+        return
+    if not target.exists():
+        old.rename(target)
+        return
+    listing = old / _WRITTEN
+    ours = listing.read_text(encoding="utf-8").splitlines() if listing.exists() else []
+    for path in list(old.iterdir()):
+        if path.name not in ours and not (target / path.name).exists():
+            path.rename(target / path.name)
+    # By way of a draft: half deleted, it might lose its listing and pass for the teacher's.
+    with _draft(target) as bin:
+        old.rename(bin / old.name)
+
+
+def _beside(target: Path, state: str) -> Path:
+    return target.with_name(f".{target.name}.{state}")
 
 
 def _move(source: Path, target: Path) -> None:

@@ -127,8 +127,8 @@ def test_an_exercise_with_no_prose_says_what_to_write(run):
 def test_a_teachers_files_replace_ours(run):
     ours = (TEMPLATES / "exercises" / "ridge.en.toml").read_text(encoding="utf-8")
     Path("exercises/ridge.en.toml").write_text(ours.replace("Ridge r", "Tikhonov r"), "utf-8")
-    Path("templates").mkdir()
-    Path("templates/style.css").write_text("body { color: teal }", "utf-8")
+    Path("class/templates").mkdir(parents=True)
+    Path("class/templates/style.css").write_text("body { color: teal }", "utf-8")
     Path("ridge.toml").write_text('title = "T"\n[[question]]\nexercise = "ridge"', "utf-8")
     run("generate", "ridge.toml", "--copies", 1, "--out", "class", "--format", "html")
     sheet = next(Path("class/handouts").glob("*.html")).read_text(encoding="utf-8")

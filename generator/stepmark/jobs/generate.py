@@ -7,10 +7,10 @@ from pathlib import Path
 from stepmark.course.assignment import read_assignment
 from stepmark.course.issuing import MOST_STUDENTS, Plan
 from stepmark.course.key import Key
-from stepmark.course.key_file import read_key, write_key
+from stepmark.course.key_file import key_bytes, read_key
 from stepmark.course.roster import Student, read_roster
 from stepmark.errors import InputError, at, unknown
-from stepmark.folder import Folder, file_stem, staged
+from stepmark.folder import Folder, file_stem, staged, write_whole
 from stepmark.progress import Progress, silently
 from stepmark.writers.handouts.class_set import write_handouts
 
@@ -55,18 +55,28 @@ def generate(
         issued = read_key(folder) if folder.key.exists() and not reissue else None
         with at(path):
             key = plan.issue(students, issued, fresh, progress)
+        formats = {*formats, *_formats_of(fresh, folder)}
+        # The inner folder lands first, so that no sheet is ever out without its key.
         with staged(folder.handouts) as handouts, staged(folder.answer_keys) as answer_keys:
-            templates = path.parent / "templates"
-            write_handouts(key, key.sheets, handouts, answer_keys, formats, progress, templates)
+            write_handouts(
+                key, key.sheets, handouts, answer_keys, formats, progress, folder.templates
+            )
             if "xlsx" in formats:
                 _write_workbooks(key, handouts, answer_keys, progress)
+            write_whole(answer_keys / folder.key.name, key_bytes(key))
             set_aside = folder.set_aside() if reissue and folder.key.exists() else None
-            # The key lands first, so that no sheet is ever out without it.
-            write_key(folder, key)
     before = len(issued.sheets) + len(issued.replaced) if issued else 0
     present = {student.id for student in students}
     left = tuple(id for id in key.sheet if id not in present)
     return Generated(key, folder, len(key.sheets) + len(key.replaced) - before, left, set_aside)
+
+
+def _formats_of(students: Collection[str], folder: Folder) -> set[str]:
+    """Those that their sheets are in now. One left unwritten would keep the old numbers."""
+    stems = list(map(file_stem, students))
+    return {
+        end for end in FORMATS for stem in stems if (folder.handouts / f"{stem}.{end}").exists()
+    }
 
 
 def _write_workbooks(key: Key, handouts: Path, answer_keys: Path, progress: Progress) -> None:

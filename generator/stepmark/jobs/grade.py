@@ -8,11 +8,10 @@ from pathlib import Path
 
 from stepmark.course.key import Key
 from stepmark.course.key_file import read_key
-from stepmark.folder import Folder
+from stepmark.folder import Folder, replacing
 from stepmark.grading.intake import collect
 from stepmark.grading.record import Record
 from stepmark.grading.release import Release
-from stepmark.grading.replacing import replacing
 from stepmark.grading.results import Results, mark_class
 from stepmark.grading.review import date_problems
 from stepmark.grading.review_round import Review
@@ -84,6 +83,6 @@ def publish(
     earlier = tuple(one for one in Record(review.folder).problems() if one not in recent)
     release = Release(results.key, review.history, results.rules, datetime.now())
     write_marks(results, earlier, draft)
-    write_feedback(results, release, draft / "feedback", progress, review.folder.root / "templates")
+    write_feedback(results, release, draft / "feedback", progress, review.folder.templates)
     held_back = sum(any(map(release.holds_back, one.sheet.questions)) for one in results.students)
     return Graded(review.folder, results, earlier, held_back)

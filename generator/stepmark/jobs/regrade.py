@@ -7,11 +7,10 @@ from stepmark.course.assignment import read_assignment
 from stepmark.course.issuing import Plan
 from stepmark.course.key_file import write_key
 from stepmark.errors import InputError, at
-from stepmark.folder import Folder
+from stepmark.folder import Folder, replacing
 from stepmark.grading.changes import Change, changes
 from stepmark.grading.history import Marking
 from stepmark.grading.record import Record
-from stepmark.grading.replacing import replacing
 from stepmark.grading.results import Results, mark_class
 from stepmark.grading.review_round import Review
 from stepmark.grading.rules import read_rules, write_rules

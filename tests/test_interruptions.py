@@ -1,0 +1,161 @@
+"""A command is killed, runs out of room, or meets another: nothing issued or handed in is lost."""
+
+import os
+import shutil
+import sys
+import traceback
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+import stepmark
+from classroom import SAMPLE, Classroom, row, scores
+from stepmark.course.key_file import read_key
+from stepmark.folder import Folder
+
+resource = pytest.importorskip("resource", reason="these tests fork, and limit the size of files")
+
+KILLED = 9
+CHANGES = {"os.rename", "os.mkdir", "os.rmdir", "sqlite3.connect"}
+GENERATE = "generate homework.toml --roster roster.csv --out hw --format html"
+# What each command leaves the scores at, starting from s1's 13 out of 14.
+COMMANDS = {
+    GENERATE: {"s1": "13"},
+    f"{GENERATE} --fresh s2": {"s1": "13"},
+    f"{GENERATE} --reissue": {"s1": "13"},
+    "grade hw late.csv --release": {"s1": "14", "s2": "14"},
+    "regrade hw edited.toml --apply --no-fall": {"s1": "26"},
+}
+
+
+@pytest.fixture
+def room(tmp_path, make_key, assignment, run, monkeypatch):
+    """A class part-way through its week, with a late student and late answers."""
+    monkeypatch.chdir(tmp_path)
+    room = Classroom(tmp_path, make_key(SAMPLE, students=2))
+    stepmark.generate("homework.toml", "hw", roster=room.file({"id": "s1"}), formats=["html"])
+    room.grade(row("s1", gap="77"))
+    (room.folder.results / "mine.txt").write_bytes(b"mine")
+    room.file(*({"id": id} for id in ("s1", "s2", "late")), name="roster.csv")
+    room.file(row("s1"), row("s2"), name="late.csv")
+    assignment(f"{SAMPLE}marks = 28", "edited.toml")
+    return room
+
+
+def start(work):
+    """`work` in a process of its own. The function that comes back waits for its exit status."""
+    if not (child := os.fork()):
+        try:
+            os._exit(work())
+        except BaseException:
+            traceback.print_exc()
+            os._exit(1)
+    return lambda: os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
+def contents(folder):
+    files = filter(Path.is_file, folder.rglob("[!.]*"))
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+class Trial:
+    """One command, tried again and again from the same start."""
+
+    def __init__(self, room, run, command):
+        self.folder, self.command = room.folder, command
+        self.run = lambda: run(*command.split()).exit_code
+        self.issued = read_key(self.folder)
+        shutil.copytree("hw", "start")
+        assert self.run() == 0
+        self.before, self.after = Folder(Path("start")), Folder(Path("hw").rename("end"))
+        self.key_after = read_key(self.after)
+
+    def stopped_by(self, obstacle):
+        shutil.rmtree("hw", ignore_errors=True)
+        shutil.copytree("start", "hw")
+        status = start(lambda: obstacle() or self.run())()
+        self._check_nothing_is_half_written()
+        self._check_the_next_run()
+        return status
+
+    def _check_nothing_is_half_written(self):
+        old, new = contents(self.before.handouts), contents(self.after.handouts)
+        for name, sheet in contents(self.folder.handouts).items():
+            if sheet != old.get(name):
+                assert (sheet, read_key(self.folder)) == (new[name], self.key_after)
+        if self.folder.results.exists():
+            assert _pages(self.folder) in (_pages(self.before), _pages(self.after))
+
+    def _check_the_next_run(self):
+        if self.folder.key.exists() and read_key(self.folder) == self.issued:
+            assert "s1" in scores(stepmark.grade("hw").results)
+        assert self.run() == 0
+        kept = Folder(Path("hw/issue-1")) if "--reissue" in self.command else self.folder
+        assert read_key(kept).sheet["s1"] == self.issued.sheet["s1"]
+        assert scores(stepmark.grade(kept.root).results) == COMMANDS[self.command]
+        assert (kept.results / "mine.txt").exists()
+        assert [path.name for path in Path("hw").glob(".*") if path.name != ".lock"] == []
+
+
+def _pages(folder):
+    return {
+        n: page for n, page in contents(folder.results).items() if n.suffix in (".csv", ".html")
+    }
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_killed_before_each_change_to_the_folder(room, run, command):
+    def kill_at(moment):
+        seen = count()
+
+        def watch(event, details):
+            idle = event == "os.mkdir" and Path(details[0]).exists()
+            if event in CHANGES and not idle and next(seen) == moment:
+                os._exit(KILLED)
+
+        sys.addaudithook(watch)
+
+    trial = Trial(room, run, command)
+    for moment in count():
+        if (status := trial.stopped_by(lambda moment=moment: kill_at(moment))) != KILLED:
+            break
+    assert (status, moment > 5) == (0, True)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_out_of_room(room, run, command):
+    def limit(size):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    trial = Trial(room, run, command)
+    statuses = [trial.stopped_by(lambda size=size: limit(size)) for size in (0, 5_000, 20_000)]
+    assert statuses[0] == 2
+    assert set(statuses) <= {0, 2}
+
+
+def test_commands_that_meet_take_turns(room, run):
+    commands = [GENERATE, GENERATE.replace("roster.csv", "other.csv"), "grade hw late.csv"]
+    commands.append(f"grade hw {room.file(row('s1'), name='more.csv').name}")
+    room.file({"id": "other"}, name="other.csv")
+    running = [start(lambda words=words: run(*words.split()).exit_code) for words in commands]
+    assert [wait() for wait in running] == [0] * 4
+    assert set(read_key(room.folder).sheet) == {"s1", "s2", "late", "other"}
+    assert [marks["student"] for marks in room.table("marks.csv")] == ["s1", "s2"]
+
+
+@pytest.mark.parametrize("command", [f"{GENERATE} --reissue", "grade hw"])
+def test_a_folder_that_windows_will_not_move_is_left_whole(room, run, monkeypatch, command):
+    rename = Path.rename
+
+    def unless_open(path, target):
+        if path.name == ("results" if "grade" in command else "record"):
+            raise PermissionError(13, "In use", str(path))
+        return rename(path, target)
+
+    before = contents(room.folder.handouts), _pages(room.folder)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "rename", unless_open)
+        assert "In use" in run(*command.split()).stderr
+    assert (contents(room.folder.handouts), _pages(room.folder)) == before
+    assert scores(room.grade()) == {"s1": "13"}
