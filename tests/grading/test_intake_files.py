@@ -141,6 +141,7 @@ def test_a_folder_is_read_in_the_order_of_saving(tmp_path):
 def test_an_assignments_own_files_are_not_answers(tmp_path):
     marks = "student,1a,1b,1c,2a\n007,1,1,1,1"
     saved(tmp_path, {"answer_keys/key.json": "{}", "results/marks.csv": marks, "a.json": TWO})
+    saved(tmp_path, {"record/review.xlsx": marks, "issue-1/results/marks.csv": marks})
     submissions, problems = collect(KEY, [tmp_path])
     assert ([one.student for one in submissions], problems) == (["s12"], [])
 

@@ -46,7 +46,8 @@ def is_zip(name: str) -> bool:
 
 def in_folder(folder: Path, title: str) -> Iterator[File]:
     ours = Folder(folder)
-    written = (ours.handouts, ours.answer_keys, ours.results) if ours.key.exists() else ()
+    parts = (ours.handouts, ours.answer_keys, ours.results, ours.record, ours.templates)
+    written = (*parts, *folder.glob("issue-*")) if ours.key.exists() else ()
     paths = sorted(filter(Path.is_file, folder.rglob("*")), key=_natural_order)
     for path in paths:
         inner = path.relative_to(folder).as_posix()
