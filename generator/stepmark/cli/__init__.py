@@ -32,7 +32,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
-            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            place = error.filename2 or error.filename
+            message = f"{place}: {error.strerror}" if place else str(error)
         click.echo(f"Error: {message}", err=True)
         raise click.exceptions.Exit(2)
 
@@ -44,6 +45,9 @@ def commands() -> None:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() in ("ascii", "iso8859-1"):
+        # In such a locale a Chinese id can name no file, and only a restart changes that.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
