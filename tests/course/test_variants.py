@@ -1,15 +1,18 @@
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from random import Random
 
 import pytest
 
 import stepmark
 from by_hand import MISTAKES, SAMPLE, work
-from stepmark.course.drawing import Drawer
+from stepmark.course.drawing import Drawer, Unsuitable
 from stepmark.course.marking import mark_sheet
 from stepmark.course.practice import drawer_for
+from stepmark.exercises.library import Library
 
 QUESTION = '[[question]]\nexercise = "fit-and-step"\n'
 
@@ -30,6 +33,23 @@ def test_a_class_of_a_thousand_is_fair(make_key):
         assert Fraction(variant.answers["w"]).denominator <= 2
     for variant in drawn[:100]:
         assert all(work(variant.givens, mistake) != variant.answers for mistake in MISTAKES)
+
+
+def test_no_rare_seed_gives_a_line_with_no_slope(make_key):
+    drawer = Drawer(Library().exercise("fit-and-step"), make_key(students=1).questions[0])
+    spreads = []
+    for seed in range(5000):
+        with suppress(Unsuitable):
+            spreads.append(len({x for x, _ in drawer.sample(Random(seed))["points"]}))
+    assert min(spreads) > 1
+
+
+@pytest.mark.parametrize(
+    ("exercise", "ask"), [("loss-surface", '"w_best", "b_best"'), ("gradient-descent", '"stop"')]
+)
+def test_a_few_late_steps_can_be_asked_alone(make_key, exercise, ask):
+    key = make_key(f'[[question]]\nexercise = "{exercise}"\nask = [{ask}]', students=12)
+    assert len({str(variant.answers) for variant in variants(key)}) > 1
 
 
 def test_easy_is_three_points_from_the_origin(make_key):

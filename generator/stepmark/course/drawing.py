@@ -58,6 +58,7 @@ class Drawer:
         self._steps = worked_steps(question)
         self._asked = tuple(step.name for step in self._steps if step.asked)
         self._settings = {"level": question.level, **question.settings}
+        self._narrowed = not question.lines and self._steps != exercise.steps_for(self._settings)
         self._fixed = {name: restored(text) for name, text in question.fixed.items()}
         self._unknowns = unknowns(question.unknowns)
         self._irrational = any(formula(step.formula).irrational for step in self._steps)
@@ -121,10 +122,15 @@ class Drawer:
     def standard(self) -> Standard:
         probes = self._probes(self._tests)
         lengths = [digits(values, self._asked_in(values)) for values in probes]
-        hidden = [set(self._mistakes.hidden(values, self._asked_in(values))) for values in probes]
+        hidden = [set(self._hidden(values)) for values in probes]
         usual = median_low(lengths)
         if not self._fixed and not self.question.axes:
-            return Standard(usual, frozenset(set.intersection(*hidden)))
+            if not self._narrowed:
+                return Standard(usual, frozenset(set.intersection(*hidden)))
+            # With only a few steps asked, their commonest length may be the one that hides most.
+            fewest = min(hidden, key=len)
+            fair = (n for n, items in zip(lengths, hidden, strict=True) if items == fewest)
+            return Standard(median_low(fair), frozenset(fewest))
         # Numbers that we did not choose may hide a mistake nearly always, or always hide some.
         times = Counter(item for items in hidden for item in items)
         often = {item for item in times if 3 * times[item] >= len(probes)}
@@ -167,13 +173,20 @@ class Drawer:
                     raise Unsuitable("another student has it already")
                 if not _near(digits(values, asked), usual):
                     raise Unsuitable("its numbers are unusually long or short")
-                for hidden in self._mistakes.hidden(values, asked):
+                for hidden in self._hidden(values):
                     if hidden not in excused:
                         raise Unsuitable(f"it hides {' or '.join(hidden[1:])} at '{hidden[0]}'")
                 return values
             except Unsuitable as reason:
                 failures[str(reason)] += 1
         raise self._none_found(failures)
+
+    def _hidden(self, values: Values) -> Iterator[tuple[str, ...]]:
+        asked = self._asked_in(values)
+        if self._narrowed:
+            # A choice with no blanks before it has too few answers to tell mistakes apart.
+            asked = tuple(name for name in asked if not isinstance(values[name], bool | str))
+        return self._mistakes.hidden(values, asked)
 
     def _none_found(self, failures: Counter[str]) -> TooFewVariants:
         causes = "; ".join(f"{cause} ({times})" for cause, times in failures.most_common(3))
