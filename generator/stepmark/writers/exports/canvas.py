@@ -7,14 +7,14 @@ right, so no mistake is.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count
 from string import ascii_uppercase
 
 from sympy import QQ
 
 from stepmark.course.key import Key
-from stepmark.course.quiz import Slot, slots
+from stepmark.course.quiz import Slot, boxes, slots
 from stepmark.marking.rounding import Fit, fit
 from stepmark.notation.decimals import decimal_text
 from stepmark.notation.latex import ends
@@ -25,11 +25,11 @@ from stepmark.writers.exports import Written
 from stepmark.writers.exports.quiz_items import (
     Item,
     QuizBlank,
-    items,
     quiz_notes,
     refuse_unfit,
     slot_marks,
     slot_name,
+    written_items,
 )
 from stepmark.writers.exports.quiz_markup import xml
 from stepmark.writers.exports.tolerances import digits, padded, shortenings
@@ -53,10 +53,7 @@ def write(key: Key, progress: Progress) -> Written:
         {
             "name": slot_name(slot),
             "points": float(slot_marks(key, slot)),
-            "questions": (
-                _question(key, item)
-                for item in progress(items(key, slot), len(slot.variants), slot_name(slot))
-            ),
+            "questions": written_items(key, slot, partial(_question, key), progress),
         }
         for slot in quiz
     ]
@@ -82,8 +79,9 @@ def _weighted(key: Key, quiz: list[Slot]) -> Iterator[str]:
 def _notes(key: Key, quiz: list[Slot]) -> Iterator[str]:
     yield "Results are hidden. Tick 'Let Students See Their Quiz Responses' once it has closed."
     for slot in quiz:
-        item = next(items(key, slot))
-        if len({len(blank.boxes) for blank in item.blanks}) > 1:
+        variant = next(iter(slot.variants.values()))
+        layouts = (boxes(key.question[variant.id], variant, name) for name in variant.answers)
+        if len(set(map(len, layouts))) > 1:
             yield f"In '{slot_name(slot)}' Canvas shares the marks out by box, not by blank."
     yield from quiz_notes(key)
 
@@ -91,15 +89,15 @@ def _notes(key: Key, quiz: list[Slot]) -> Iterator[str]:
 def _question(key: Key, item: Item) -> dict[str, object]:
     menus = all(blank.boxes.picks for blank in item.blanks)
     figures, idents = key.policy.figures, count(1001)
-    boxes: list[_Box] = []
+    every: list[_Box] = []
     fields = []
     for blank in item.blanks:
         exact = item.question.step[blank.name].count
         own = []
         for texts, right in _accepted(blank, None if exact else figures, menus):
             labels = [(next(idents), text) for text in texts]
-            boxes.append(_Box(f"box{len(boxes) + 1}", labels, labels[right][0]))
-            own.append(f"[{boxes[-1].name}]")
+            every.append(_Box(f"box{len(every) + 1}", labels, labels[right][0]))
+            own.append(f"[{every[-1].name}]")
         fields.append(own)
     rule = phrases("quiz", key.language)["canvas_rule"].format(
         figures=figures, example=decimal_text(QQ(-7, 3), figures)
@@ -109,7 +107,7 @@ def _question(key: Key, item: Item) -> dict[str, object]:
         "type": "multiple_dropdowns_question" if menus else "fill_in_multiple_blanks_question",
         "page": item.page(rule, fields, list_options=True),
         "solution": item.solution(),
-        "boxes": boxes,
+        "boxes": every,
     }
 
 

@@ -4,29 +4,24 @@ from stepmark.course.key import Cover, Key
 from stepmark.phrases import phrases
 from stepmark.progress import Progress
 from stepmark.writers.exports import Written
-from stepmark.writers.exports.editable import NOTES, documents, pictures
+from stepmark.writers.exports.editable import NOTES, Documents, Pictures, class_files
 from stepmark.writers.exports.word import Word
-from stepmark.writers.views.sheet import Header, QuestionView, SheetView
+from stepmark.writers.views.sheet import BlankView, Header, QuestionView, SheetView
 from stepmark.writers.views.solution import SolutionView, WorkedStep
 from stepmark.writers.zips import Files
 
 
 def write(key: Key, progress: Progress) -> Written:
-    return Written(_files(key, progress), NOTES)
+    return Written(class_files(key, _files, progress), NOTES)
 
 
-def _files(key: Key, progress: Progress) -> Files:
-    for path, _, view in documents(key, progress):
-        word = Word(view.header)
-        if isinstance(view, SheetView):
-            _sheet(word, view)
-        else:
-            _solution(word, view)
-        yield f"{path}.docx", word.saved()
+def _files(student: Documents) -> Files:
+    yield f"sheets/{student.stem}.docx", _sheet(student.sheet).saved()
+    yield f"solutions/{student.stem}.docx", _solution(student.solution, student.pictures).saved()
 
 
-def _sheet(word: Word, sheet: SheetView) -> None:
-    say = phrases("sheet", sheet.header.language)
+def _sheet(sheet: SheetView) -> Word:
+    word = Word(sheet.header)
     _masthead(word, sheet.header)
     if sheet.cover:
         _cover(word, sheet, sheet.cover)
@@ -35,18 +30,20 @@ def _sheet(word: Word, sheet: SheetView) -> None:
     for question in sheet.questions:
         _statement(word, question)
         for blank in question.blanks:
-            word.prose(blank.part, "Heading2")
-            word.labelled(blank.label, blank.ask, f"[{blank.marks}]")
-            word.prose(blank.note, "Note")
-            word.prose(blank.hint and f"*{say['hint']}* {blank.hint}", "Note")
-            options = [f"○\xa0{option.letter}\xa0{option.text}" for option in blank.options]
-            if not options:
-                symbol = f"${blank.symbol} =$" if blank.symbol else ""
-                word.answer_line(symbol)
-                continue
-            for option in options[:-1]:
-                word.prose(option, "Step")
-            word.prose(options[-1], "Last")
+            _blank(word, blank, phrases("sheet", question.language)["hint"])
+    return word
+
+
+def _blank(word: Word, blank: BlankView, hint: str) -> None:
+    word.prose(blank.part, "Heading2")
+    word.labelled(blank.label, blank.ask, f"[{blank.marks}]")
+    word.prose(blank.note, "Note")
+    word.prose(blank.hint and f"*{hint}* {blank.hint}", "Note")
+    for option in blank.options:
+        style = "Last" if option is blank.options[-1] else "Step"
+        word.prose(f"○\xa0{option.letter}\xa0{option.text}", style)
+    if not blank.options:
+        word.answer_line(f"${blank.symbol} =$" if blank.symbol else "")
 
 
 def _cover(word: Word, sheet: SheetView, cover: Cover) -> None:
@@ -65,17 +62,16 @@ def _cover(word: Word, sheet: SheetView, cover: Cover) -> None:
     word.page_break()
 
 
-def _solution(word: Word, solution: SolutionView) -> None:
-    say = phrases("sheet", solution.header.language)["solution"]
-    figures = dict(pictures(solution))
+def _solution(solution: SolutionView, pictures: Pictures) -> Word:
+    word, say = Word(solution.header), phrases("sheet", solution.header.language)["solution"]
     _masthead(word, solution.header, say["title"])
     for worked in solution.questions:
         _statement(word, worked.question)
         word.prose(worked.planted)
         for step in worked.steps:
             _step(word, step, say["answer"])
-        if figure := figures.get(worked.question.number):
-            word.picture(figure)
+        if picture := pictures.get(worked.question.number):
+            word.picture(picture)
         if worked.lesson:
             word.plain(say["lesson"], "Heading2")
             word.prose(worked.lesson)
@@ -83,6 +79,7 @@ def _solution(word: Word, solution: SolutionView) -> None:
             word.plain(say["checks"], "Heading2")
         for check in worked.checks:
             word.prose(check, "ListBullet")
+    return word
 
 
 def _step(word: Word, step: WorkedStep, answer: str) -> None:

@@ -12,10 +12,12 @@ from markupsafe import Markup
 from stepmark.course.key import Key
 from stepmark.progress import Progress
 from stepmark.writers.exports import Written
-from stepmark.writers.exports.editable import NOTES, documents, pictures
+from stepmark.writers.exports.editable import NOTES, Documents, class_files
 from stepmark.writers.typesetting import markup
 from stepmark.writers.typesetting.environment import environment_for
 from stepmark.writers.typesetting.wrapping import paper_rows
+from stepmark.writers.views.sheet import SheetView
+from stepmark.writers.views.solution import SolutionView
 from stepmark.writers.zips import Files
 
 _CHINESE = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
@@ -55,24 +57,35 @@ _PATTERNS = {
 
 
 def write(key: Key, progress: Progress) -> Written:
-    return Written(_files(key, progress), [*NOTES, "Compile each with xelatex."])
+    files = _once_each(class_files(key, _files, progress))
+    return Written(files, [*NOTES, "Compile each with xelatex."])
 
 
-def _files(key: Key, progress: Progress) -> Files:
-    jinja, written = _jinja(), set()
-    for path, name, view in documents(key, progress):
+def _files(student: Documents) -> Files:
+    yield f"sheets/{student.stem}.tex", _document("sheet", student.sheet)
+    names = {}
+    for number, picture in student.pictures.items():
         # Named by their content, since a student's id may be no file name to LaTeX.
-        names = {}
-        for number, picture in pictures(view):
-            names[number] = f"pictures/{sha256(picture).hexdigest()[:12]}.pdf"
-            if names[number] not in written:
-                written.add(names[number])
-                yield f"solutions/{names[number]}", picture
-        body = jinja.get_template(f"{name}.tex").render({name: view, "pictures": names})
-        document = jinja.get_template("document.tex").render(
-            header=view.header, body=Markup(body), chinese=bool(_CHINESE.search(body))
-        )
-        yield f"{path}.tex", document
+        names[number] = f"pictures/{sha256(picture).hexdigest()[:12]}.pdf"
+        yield f"solutions/{names[number]}", picture
+    yield f"solutions/{student.stem}.tex", _document("solution", student.solution, pictures=names)
+
+
+def _once_each(files: Files) -> Files:
+    """Students who have the same version have the same pictures."""
+    seen = set()
+    for name, content in files:
+        if name not in seen:
+            seen.add(name)
+            yield name, content
+
+
+def _document(name: str, view: SheetView | SolutionView, **context: object) -> str:
+    template = _jinja().get_template
+    body = template(f"{name}.tex").render({name: view, **context})
+    return template("document.tex").render(
+        header=view.header, body=Markup(body), chinese=bool(_CHINESE.search(body))
+    )
 
 
 def _text(text: str) -> str:

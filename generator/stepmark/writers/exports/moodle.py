@@ -21,11 +21,11 @@ from stepmark.writers.exports import Written
 from stepmark.writers.exports.quiz_items import (
     Item,
     QuizBlank,
-    items,
     quiz_notes,
     refuse_unfit,
     slot_marks,
     slot_name,
+    written_items,
 )
 from stepmark.writers.exports.quiz_markup import inline, xml
 from stepmark.writers.exports.tolerances import digits, margin, shortenings
@@ -46,12 +46,13 @@ def write(key: Key, progress: Progress) -> Written:
     refuse_unfit(key, quiz, "Moodle")
     rule = phrases("quiz", key.language)["moodle_rule"].format(figures=key.policy.figures)
 
-    def questions(slot: Slot) -> Iterator[tuple[str, str, str]]:
-        for item in progress(items(key, slot), len(slot.variants), slot_name(slot)):
-            page = item.page(rule, list(_fields(item, key.policy, key.language)))
-            yield f"{item.variant.id} {item.code}", page, item.solution()
+    def cloze(item: Item) -> tuple[str, str, str]:
+        page = item.page(rule, list(_fields(item, key.policy, key.language)))
+        return f"{item.variant.id} {item.code}", page, item.solution()
 
-    categories = [(_category(key, slot), questions(slot)) for slot in quiz]
+    categories = [
+        (_category(key, slot), written_items(key, slot, cloze, progress)) for slot in quiz
+    ]
     return Written(xml("moodle.xml", categories=categories), list(_notes(key, quiz)))
 
 
@@ -81,17 +82,22 @@ def _fields(item: Item, policy: Policy, language: Language) -> Iterator[list[str
             yield [f"{{{weight}:MULTICHOICE_V:{'~'.join(_options(blank, mistaken))}}}"]
             continue
         figures = None if question.step[blank.name].count else policy.figures
-        wrong = [(blank.boxes.numbers(value), advice) for value, advice in mistaken]
-        fields = []
-        for box, right in enumerate(blank.boxes.numbers(blank.boxes.right)):
-            # Moodle takes the first answer that matches, so those that earn marks come first.
-            answers = [f"={near}" for near in _close(right, figures)]
-            answers += _coarse(right, figures, percent, language) if figures else ()
-            for numbers, advice in wrong:
-                if numbers and numbers[box] != right:
-                    answers += [f"%0%{near}#{advice}" for near in _close(numbers[box], figures)]
-            fields.append(f"{{{weight}:NUMERICAL:{'~'.join(answers)}}}")
-        yield fields
+        boxes = _numerical(blank, mistaken, figures, percent, language)
+        yield [f"{{{weight}:NUMERICAL:{'~'.join(answers)}}}" for answers in boxes]
+
+
+def _numerical(
+    blank: QuizBlank, mistaken: Mistaken, figures: int | None, percent: int, language: Language
+) -> Iterator[list[str]]:
+    """Each box's answers. Moodle takes the first that matches, so those that earn marks lead."""
+    wrong = [(blank.boxes.numbers(value), advice) for value, advice in mistaken]
+    for box, right in enumerate(blank.boxes.numbers(blank.boxes.right)):
+        answers = [f"={near}" for near in _close(right, figures)]
+        answers += _coarse(right, figures, percent, language) if figures else ()
+        for numbers, advice in wrong:
+            if numbers and numbers[box] != right:
+                answers += [f"%0%{near}#{advice}" for near in _close(numbers[box], figures)]
+        yield answers
 
 
 def _weights(item: Item) -> list[int]:

@@ -1,23 +1,27 @@
 """A variant as a quiz question. Each LMS supplies the boxes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from stepmark.cores import on_all_cores
 from stepmark.course.key import Key, Question, Variant
 from stepmark.course.quiz import Boxes, Slot, Term, boxes
 from stepmark.errors import InputError
 from stepmark.notation.symbols import spelt
 from stepmark.notation.values import shape
 from stepmark.phrases import Language
+from stepmark.progress import Progress
 from stepmark.writers.exports.quiz_markup import inline, item_macros
 from stepmark.writers.views.sheet import BlankView
 from stepmark.writers.views.solution import WorkedQuestion, worked_question
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,10 +80,15 @@ def refuse_unfit(key: Key, quiz: Sequence[Slot], system: str, faults: Sequence[s
         )
 
 
-def items(key: Key, slot: Slot) -> Iterator[Item]:
+def written_items(
+    key: Key, slot: Slot, write: Callable[[Item], T], progress: Progress
+) -> Iterable[T]:
+    """What `write` makes of each of the slot's variants."""
     # A picture would be a file of its own, which students can find before the quiz has closed.
     questions = {question.id: replace(question, figure=None) for question in slot.questions}
-    for code, variant in slot.variants.items():
+
+    def written(code: str) -> T:
+        variant = slot.variants[code]
         question = questions[variant.id]
         worked = worked_question(question, variant, key.language, slot.number)
         marked = zip(question.marks(variant).items(), worked.question.blanks, strict=True)
@@ -87,7 +96,10 @@ def items(key: Key, slot: Slot) -> Iterator[Item]:
             QuizBlank(name, view, boxes(question, variant, name), marks)
             for (name, marks), view in marked
         ]
-        yield Item(code, question, variant, worked, tuple(blanks))
+        return write(Item(code, question, variant, worked, tuple(blanks)))
+
+    codes = list(slot.variants)
+    return progress(on_all_cores(written, codes), len(codes), slot_name(slot))
 
 
 def slot_name(slot: Slot) -> str:

@@ -2,13 +2,12 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from stepmark.course.key import Key, Sheet
 from stepmark.folder import file_stem
 from stepmark.progress import Progress, silently
 from stepmark.writers.typesetting.environment import render
-from stepmark.writers.typesetting.pages import Page, write_pages
+from stepmark.writers.typesetting.pages import Page, batches, write_pages
 from stepmark.writers.typesetting.pdf import joined, pdfs
 from stepmark.writers.views.marking_key import key_entries
 from stepmark.writers.views.sheet import sheet_view
@@ -20,8 +19,6 @@ SHEETS_IN_VOLUME = 500
 
 # Typst holds a whole document in memory, so a long key is set in runs that are then joined.
 _KEY_ENTRIES_IN_RUN = 100
-
-T = TypeVar("T")
 
 
 def write_handouts(
@@ -53,7 +50,7 @@ def write_handouts(
 def _write_print_all(stems: Sequence[str], handouts: Path) -> None:
     # No student's stem has a dot in it, so a numbered name is always free.
     taken = any(stem.casefold() == "print-all" for stem in stems)
-    for number, volume in enumerate(_batches(stems, SHEETS_IN_VOLUME), 1):
+    for number, volume in enumerate(batches(stems, SHEETS_IN_VOLUME), 1):
         name = f"print-all.{number}.pdf" if number > 1 or taken else "print-all.pdf"
         documents = ((handouts / f"{stem}.pdf").read_bytes() for stem in volume)
         (handouts / name).write_bytes(joined(documents, fresh_leaves=True))
@@ -68,10 +65,6 @@ def _write_marking_key(
         page = render("marking-key.html", own, entries=entries, **about)
         (folder / "marking-key.html").write_bytes(page.encode())
     if "pdf" in formats and entries:
-        runs = _batches(entries, _KEY_ENTRIES_IN_RUN)
+        runs = batches(entries, _KEY_ENTRIES_IN_RUN)
         sources = ((None, render("marking-key.typ", own, entries=run, **about)) for run in runs)
         (folder / "marking-key.pdf").write_bytes(joined(part for _, part in pdfs(sources)))
-
-
-def _batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))

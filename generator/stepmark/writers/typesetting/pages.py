@@ -1,6 +1,6 @@
 """A class's documents as files, each in HTML and PDF from one view."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
@@ -46,3 +46,7 @@ def write_pages(
     with closing(on_all_cores(rendered, students)) as sources:
         for path, document in pdfs(chain.from_iterable(progress(sources, len(students), label))):
             path.write_bytes(document)
+
+
+def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

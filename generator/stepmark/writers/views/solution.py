@@ -81,7 +81,7 @@ def worked_question(
         question=question_view(question, variant, language, number),
         planted=_planted(variant, wording),
         steps=tuple(_steps(variant, wording, number)),
-        figure=_figure(wording),
+        figure=figure_of(wording),
         lesson=wording.fill(prose.lesson),
         checks=tuple(filter(str.strip, map(wording.fill, prose.checks))),
     )
@@ -153,7 +153,9 @@ def _planted(variant: Variant, wording: Wording) -> str:
     return sentence.format(line=wrong, title=mistake.title, advice=mistake.advice)
 
 
-def _figure(wording: Wording) -> Plot | None:
+def figure_of(wording: Wording) -> Plot | None:
+    """The picture, if the question has one. `wording` must hold every step's value."""
+
     def floats(text: str) -> Any:
         return each(float, formula(text)(wording.values))
 
