@@ -83,6 +83,24 @@ def test_diagnosis(mark, changes, name, status, mistake):
     assert (verdict.status, verdict.mistake) == (status, mistake)
 
 
+@pytest.mark.parametrize(
+    ("points", "start", "typed", "status"),
+    [
+        # The slope is -54.5, and the step of 2.725 is noted as 2.73.
+        ("(-2,-7) (2,-4) (3,-1) (5,4)", (-3, 5), {"w1": "-0.270"}, "correct"),
+        ("(-2,-7) (2,-4) (3,-1) (5,4)", (-3, 5), {"w1": "-0.27"}, "imprecise"),
+        # With b = 2.667 the predictions are 0.667, 8.667 and 10.67. The key is 6.222.
+        ("(-1,0) (3,12) (4,8)", (0, 0), {"b": "2.67", "mse": "6.23"}, "correct"),
+        ("(-1,0) (3,12) (4,8)", (0, 0), {"b": "2.67", "mse": "6.40"}, "wrong"),
+    ],
+)
+def test_rounding_on_scrap_paper(make_key, points, start, typed, status):
+    given = f'points = "{points}", w0 = {start[0]}, b0 = {start[1]}, eta = "1/20"'
+    key = make_key(f'[[question]]\nexercise = "fit-and-step"\ngiven = {{ {given} }}', students=1)
+    answers = {f"q1.{name}": text for name, text in typed.items()}
+    assert mark_sheet(key, key.sheets[0], answers)[list(answers)[-1]].status == status
+
+
 def test_a_mistake_in_a_step_that_is_not_asked_is_traced(mark):
     assert mark({"w": "25/14"}, 'ask = ["w", "b"]')["w"].mistake == "not_centred"
 

@@ -1,16 +1,14 @@
 """What a step comes to when it is worked from the student's own earlier answers."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice, product
 
 from sympy import QQ
 
 from stepmark.marking.scheme import Method
-from stepmark.notation.decimals import power_of_ten, rounded, unit
-from stepmark.notation.functions import NUMERIC, Operations
+from stepmark.marking.scrap_paper import Habit, rounding_products, rounding_steps, to_figures
 from stepmark.notation.values import (
     Number,
     Rational,
@@ -57,7 +55,9 @@ class Reworking:
     earlier: Mapping[str, Earlier]
     figures: int
 
-    def outcomes(self, methods: Sequence[Method], decimal: bool) -> Iterator[Outcome]:
+    def outcomes(
+        self, methods: Sequence[Method], decimal: bool, in_full: bool
+    ) -> Iterator[Outcome]:
         """The likeliest first. Only a decimal can come of rounding that was not written down."""
         for method in methods:
             yield from self.exactly(method)
@@ -65,7 +65,12 @@ class Reworking:
             for method in methods:
                 yield from self.within_rounding(method)
             for method in methods:
-                yield from self._on_scrap_paper(method)
+                if not all(step.quiet for step, _ in method.lines[:-1]):
+                    yield from self._on_scrap_paper(method, rounding_steps(self.figures))
+        # Rounded products often leave a short decimal, which must not excuse rounding too far.
+        if in_full:
+            for method in methods:
+                yield from self._on_scrap_paper(method, rounding_products(self.figures))
 
     def exactly(self, method: Method) -> Iterator[Outcome]:
         """From every mix of the earlier answers as typed, as meant, and as in the key."""
@@ -80,7 +85,7 @@ class Reworking:
 
     def within_rounding(self, method: Method) -> Iterator[Outcome]:
         """The range that the step covers as each typed decimal moves within its rounding."""
-        for own in self._habits(method):
+        for own in self._as_typed(method):
             if not any(any(self.earlier[name].margins) for name in own):
                 continue
             with suppress(Undefined):
@@ -107,36 +112,34 @@ class Reworking:
                 high = [x + max(ends) - ends[0] for x, ends in zip(high, reach, strict=True)]
         return [reshaped(low, centre), reshaped(high, centre)]
 
-    def _on_scrap_paper(self, method: Method) -> Iterator[Outcome]:
-        if all(step.quiet for step, _ in method.lines[:-1]):
-            return
-        for own, (jot, operations) in product(self._habits(method), _scrap_habits(self.figures)):
+    def _on_scrap_paper(self, method: Method, habits: Sequence[Habit]) -> Iterator[Outcome]:
+        starts = self._as_typed(method)
+        # Some go on with a figure more than they wrote in the blank.
+        longer = to_figures(self.figures + 1)
+        kept = {name: longer(self.earlier[name].meant) for name in self._differing(method)}
+        if kept not in starts:
+            starts.append(kept)
+        for own, habit in product(starts, habits):
             with suppress(Undefined):
-                yield self._work(method, own, jot, operations)
+                yield self._work(method, own, habit)
 
     def _differing(self, method: Method) -> list[str]:
         return [name for name in method.inputs if name in self.earlier]
 
-    def _habits(self, method: Method) -> list[Values]:
+    def _as_typed(self, method: Method) -> list[Values]:
         """Every earlier answer as typed; then, if any was wrong, the right ones only."""
         typed = {name: self.earlier[name].typed for name in self._differing(method)}
         right = {name: value for name, value in typed.items() if not self.earlier[name].origin}
         return [typed] if len(right) == len(typed) else [typed, right]
 
-    def _work(
-        self,
-        method: Method,
-        own: Values,
-        jot: Callable[[Value], Value] | None = None,
-        operations: Operations = NUMERIC,
-    ) -> Outcome:
+    def _work(self, method: Method, own: Values, habit: Habit | None = None) -> Outcome:
         values = {**self.truth, **own}
         used = {name: self.earlier[name] for name in own if own[name] != self.truth[name]}
         invented = {name for name, answer in used.items() if answer.invented}
         if invented and _takes_the_work_out(method, values, invented):
             raise Undefined("an invented number leaves nothing to work out")
         origin = next((answer.origin for answer in used.values() if answer.origin), None)
-        return Outcome(method(values, jot, operations), origin)
+        return Outcome(method(values, *habit) if habit else method(values), origin)
 
 
 def _takes_the_work_out(method: Method, values: Values, invented: set[str]) -> bool:
@@ -169,32 +172,3 @@ def _moved(typed: Value, margins: Sequence[Number]) -> Iterator[list[Value]]:
         if margin:
             before, entry, after = flat[:place], flat[place], flat[place + 1 :]
             yield [reshaped([*before, entry + move, *after], typed) for move in (-margin, margin)]
-
-
-@cache
-def _scrap_habits(figures: int) -> list[tuple[Callable[[Value], Value], Operations]]:
-    """How students note what the sheet does not ask: to some figures, or some decimal places."""
-
-    def noting(step: Callable[[Number], Number]) -> Callable[[Value], Value]:
-        return lambda value: each(
-            lambda x: rounded(x, step(x)) if type(x) is Rational else x, value
-        )
-
-    def to_figures(kept: int) -> Callable[[Value], Value]:
-        return noting(lambda number: unit(number, kept))
-
-    def to_places(places: int) -> Callable[[Value], Value]:
-        return noting(lambda number: power_of_ten(-places))
-
-    def terms_too(jot: Callable[[Value], Value]) -> Operations:
-        return {
-            **NUMERIC,
-            "sum": lambda terms: NUMERIC["sum"](jot(terms)),
-            "mean": lambda terms: NUMERIC["mean"](jot(terms)),
-        }
-
-    significant = [to_figures(figures), to_figures(figures + 1)]
-    # A sum's terms are rounded only to figures: two places can wipe out a small square.
-    return [(jot, NUMERIC) for jot in (*significant, *map(to_places, (2, 3, 4)))] + [
-        (jot, terms_too(jot)) for jot in significant
-    ]

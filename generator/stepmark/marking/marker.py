@@ -9,25 +9,14 @@ from functools import cached_property
 from stepmark.exercises.steps import Step
 from stepmark.marking.blanks import Filled
 from stepmark.marking.diagnosis import SWAPPED, general_mistake, listed_mistake
-from stepmark.marking.follow_through import Earlier, Outcome, Reworking
+from stepmark.marking.follow_through import Outcome, Reworking
 from stepmark.marking.matching import Answer, Match
 from stepmark.marking.rounding import Fit
 from stepmark.marking.scheme import Scheme
+from stepmark.marking.trail import Trail, usable
 from stepmark.marking.verdict import FULL, NONE, Finding, Policy, Status
-from stepmark.notation.decimals import unit
 from stepmark.notation.reading import Reading, Unreadable, is_blank
-from stepmark.notation.values import (
-    EXPRESSIONS,
-    Kind,
-    Rational,
-    Undefined,
-    Value,
-    Values,
-    entries,
-    kind_of,
-    reshaped,
-    shape,
-)
+from stepmark.notation.values import Undefined, Values, entries, reshaped
 
 _WORST_FIRST = (Status.WRONG, Status.IMPRECISE, Status.CARRIED, Status.CORRECT)
 
@@ -46,11 +35,7 @@ class Marker:
         """`givens` is called only if an answer misses the key, which most never do."""
         self._scheme, self._policy, self._blanks = scheme, policy, blanks
         self._givens, self._unknowns = givens, unknowns
-        self._answered: set[str] = set()
-        self._earlier: dict[str, Earlier] = {}
-        self._charged: dict[str, str] = {}
-        self._wrong: list[Value] = []
-        self._was_imprecise = False
+        self._trail = Trail(policy.figures, scheme.mistakes)
 
     def findings(self) -> Iterator[Finding]:
         for place, blank in enumerate(self._blanks):
@@ -65,13 +50,13 @@ class Marker:
             finding = self._judge(place, readings[0])
             if len(readings) > 1:
                 finding = _either(finding, self._judge(place, readings[1]))
-            self._remember(blank, finding)
+            self._trail.add(blank, finding)
             yield finding
 
     @cached_property
     def _reworking(self) -> Reworking:
         truth = {**self._givens(), **{blank.step.name: blank.right for blank in self._blanks}}
-        return Reworking(truth, self._earlier, self._policy.figures)
+        return Reworking(truth, self._trail.earlier, self._policy.figures)
 
     def _answer(self, blank: Filled, reading: Reading) -> Answer:
         return Answer(reading, None if blank.step.count else self._policy.figures)
@@ -86,7 +71,7 @@ class Marker:
         finding = self._meet_condition(blank, reading) or self._follow_through(blank, answer)
         if finding.status is Status.WRONG:
             return self._diagnose(place, answer, finding)
-        if finding.status is Status.IMPRECISE and self._charged:
+        if finding.status is Status.IMPRECISE and self._trail.charged:
             # A mistake that is made again can land near the right value by chance.
             again = self._diagnose(place, answer, finding)
             finding = again if again.status is Status.CARRIED else finding
@@ -97,13 +82,13 @@ class Marker:
     def _follow_through(self, blank: Filled, answer: Answer) -> Finding:
         def outcomes() -> Iterator[Outcome]:
             yield Outcome(blank.right)
-            methods = self._scheme.methods(blank.step.name, frozenset(self._answered))
-            for outcome in self._reworking.outcomes(methods.right, answer.decimal):
+            methods = self._scheme.methods(blank.step.name, self._trail.answered)
+            for outcome in self._reworking.outcomes(methods.right, answer.decimal, answer.in_full):
                 if carrying or not outcome.origin:
                     yield outcome
 
         reading = answer.reading
-        carrying = self._policy.follow_through and not self._is_filler(reading)
+        carrying = self._policy.follow_through and not self._trail.is_filler(reading.value)
         if blank.misshapen(reading):
             return Finding(Status.WRONG, NONE, reading, reading.value, remark="shape")
         matches = answer.best(outcomes())
@@ -120,15 +105,13 @@ class Marker:
             remark="own_rounding" if set(statuses) == {Status.CORRECT} else "",
         )
 
-    def _is_filler(self, reading: Reading) -> bool:
-        """A number that has been wrong twice already fits a third blank only by luck."""
-        return kind_of(reading.value) is not Kind.CHOICE and self._wrong.count(reading.value) > 1
-
     def _credit(self, match: Match) -> Fraction:
         policy = self._policy
         credit = Fraction(policy.carried) if match.origin else FULL
         if match.fit is Fit.COARSE:
-            credit *= Fraction(policy.imprecise_again if self._was_imprecise else policy.imprecise)
+            credit *= Fraction(
+                policy.imprecise_again if self._trail.was_imprecise else policy.imprecise
+            )
         return credit if match.fit else NONE
 
     def _meet_condition(self, blank: Filled, reading: Reading) -> Finding | None:
@@ -147,22 +130,22 @@ class Marker:
 
     def _test(self, step: Step, test: str, reading: Reading) -> Iterator[Outcome]:
         """Whether `test` holds of this answer, beside each mix of the earlier ones."""
-        if not _usable(reading.value, self._reworking.truth[step.name]):
+        if not usable(reading.value, self._reworking.truth[step.name]):
             return
-        method = self._scheme.method(Step("", "", test), frozenset({*self._answered, step.name}))
+        method = self._scheme.method(Step("", "", test), self._trail.answered | {step.name})
         truth = {**self._reworking.truth, step.name: reading.value}
         for outcome in replace(self._reworking, truth=truth).exactly(method):
             yield replace(outcome, value=all(entries(outcome.value)))
 
     def _diagnose(self, place: int, answer: Answer, wrong: Finding) -> Finding:
         blank = self._blanks[place]
-        methods = self._scheme.methods(blank.step.name, frozenset(self._answered))
-        suspects = {blank.suspected, *self._charged}
+        methods = self._scheme.methods(blank.step.name, self._trail.answered)
+        suspects = {blank.suspected, *self._trail.charged}
         if found := listed_mistake(answer, methods, self._reworking, suspects):
-            first = self._charged.get(found[0])
+            first = self._trail.charged.get(found[0])
         elif partner := self._swapped_with(place, answer):
             found = SWAPPED, Outcome(partner.right)
-            began = self._earlier.get(partner.step.name)
+            began = self._trail.earlier.get(partner.step.name)
             first = began.origin if began else None
         elif found := general_mistake(answer, blank.right, methods, self._reworking):
             first = None
@@ -171,7 +154,7 @@ class Marker:
         name, outcome = found
         meant = reshaped((match.meant for match in answer.matches(outcome)), wrong.meant)
         named = replace(wrong, mistake=name, meant=meant)
-        if first and self._policy.charge_once and not self._is_filler(answer.reading):
+        if first and self._policy.charge_once and not self._trail.is_filler(answer.reading.value):
             credit = max(wrong.credit, Fraction(self._policy.carried))
             return replace(named, status=Status.CARRIED, credit=credit, origin=first, missed=())
         return named
@@ -186,39 +169,6 @@ class Marker:
                 if any(self._answer(other, r).hits(here) for r in other.readings(self._unknowns)):
                     return other
         return None
-
-    def _remember(self, blank: Filled, finding: Finding) -> None:
-        name, reading = blank.step.name, finding.reading
-        wrong = finding.status is Status.WRONG
-        self._was_imprecise |= finding.status is Status.IMPRECISE
-        if wrong and finding.mistake:
-            self._charged.setdefault(finding.mistake, name)
-        if reading is None:
-            return
-        if wrong:
-            self._wrong.append(reading.value)
-        if reading.value == blank.right:
-            self._answered.add(name)
-        elif _usable(reading.value, blank.right):
-            self._answered.add(name)
-            typed = entries(reading.value)
-            margins = tuple(
-                unit(entry, shown) / 2
-                if shown and shown >= self._policy.figures and entry != right
-                else 0
-                for entry, shown, right in zip(
-                    typed, reading.figures, entries(blank.right), strict=True
-                )
-            )
-            # A 0 that a listed mistake accounts for was worked out, not made up.
-            easy = all(type(entry) is Rational and entry in (0, 1, -1) for entry in typed)
-            self._earlier[name] = Earlier(
-                reading.value,
-                finding.meant,
-                margins,
-                origin=name if wrong else finding.origin,
-                invented=wrong and easy and finding.mistake not in self._scheme.mistakes,
-            )
 
 
 def _status(match: Match) -> Status:
@@ -235,12 +185,3 @@ def _either(first: Finding, second: Finding) -> Finding:
                 return finding
     wrong = Finding(Status.WRONG, NONE, first.reading, first.meant)
     return next((finding for finding in (first, second) if finding.mistake), wrong)
-
-
-def _usable(value: Value, right: Value) -> bool:
-    """Whether later steps can be worked from `value`. If not, it counts as left empty."""
-    if isinstance(value, EXPRESSIONS):
-        return type(value) is type(right) and value.parent() == right.parent()
-    if isinstance(value, str) or isinstance(right, str):
-        return type(value) is type(right) and value.isidentifier()
-    return shape(value) == shape(right)

@@ -26,6 +26,14 @@ class Answer:
     def decimal(self) -> bool:
         return bool(self.figures) and any(shown is not None for shown in self.reading.figures)
 
+    @property
+    def in_full(self) -> bool:
+        """Whether it shows all the figures that were asked for."""
+        figures = self.figures
+        return figures is not None and any(
+            (shown or 0) >= figures for shown in self.reading.figures
+        )
+
     def matches(self, outcome: Outcome) -> list[Match]:
         """How each entry fits the outcome."""
         typed = entries(self.reading.value)
