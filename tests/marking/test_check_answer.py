@@ -1,4 +1,5 @@
 import json
+import re
 from fractions import Fraction
 
 import pytest
@@ -14,11 +15,27 @@ ROUNDING = {
     "125": ("125", "", "130 120 125.1"),
     "1234": ("1234 1230 1,234", "1200", "1240 1000"),
     "0": ("0 -0.00", "", "0.0001 1e-50"),
+    "-1/7": ("1/-7 -(1/7)", "", "1/7"),
+    "1/4": ("(1/2)ˆ2", "", "1/2"),
     "201/200": ("1.01 1.00", "", "1.02"),
     "1500": ("1,500", "", "1,600"),
     "sqrt(2)/2": ("1/sqrt(2) sqrt(1/2) 0.707", "0.71", "0.7072e1 70/99"),
     "3/(2+lambda)": ("3/(2+λ) 3/(lambda+2) 6/(4+2λ)", "", "3/(2-λ) 3/(2+x)"),
     "14/3*w^2 + 4*w*b": ("4wb+4.67w^2 w(14w/3+4b)", "4.7w^2+4wb", "5w^2+4wb 14/3*w^2"),
+    "4wb + 2x": ("2*x+4*b*w", "", "4w+2x"),
+    "2λ + σ^2": ("2lambda+sigma^2 σ²+2λ", "", "2λ+σ"),
+    r"\theta_0 + \varepsilon": ("θ₀+ε theta0+epsilon", "", "θ+ε"),
+    "sxy/sxx": ("sxy/sxx", "", "sxx/sxy"),
+    "π": ("pi 3.14", "3.1", "22/7"),
+    "e^2": ("exp(2) 7.39", "7.4", "e"),
+    "2*e": ("2e", "", "e"),
+    "i": ("i", "", "j"),
+    "1.5e-3": ("3/2000", "", "1.5"),
+    "[1; 2]": ("(1,2) [[1],[2]]", "", "(2,1)"),
+    "[[1], [2]]": ("[1,2] [1;2] (1,2)^T", "", "[[1,2]] [1,2,3]"),
+    "[w + 1, 14/3*b]": ("(1+w,4.67b) (3w+3,14b)/3", "(w+1,4.7b)", "(w+1,z) (1,2)"),
+    "[[a, b], [c, d]]": ("[a,c;b,d]^T", "", "[a,c;b,d]"),
+    "AC": ("A,C", "", "A"),
     "true": ("T yes 对 √", "", "false 错 ×"),
     "A, C": ("AC ca", "", "A ABC"),
 }
@@ -69,9 +86,10 @@ def test_a_verdict_says_how_it_read_and_speaks_chinese():
     assert "正负号" in verdict.reason
 
 
-def test_a_key_that_cannot_be_read_is_refused():
-    with pytest.raises(stepmark.InputError, match="the key '1/0'"):
-        stepmark.check_answer("1", "1/0")
+@pytest.mark.parametrize("key", ["1/0", "", "[1, 2", "2x = 1", "sin(x)"])
+def test_a_key_that_cannot_be_read_is_refused(key):
+    with pytest.raises(stepmark.InputError, match=re.escape(f"the key '{key}'")):
+        stepmark.check_answer("1", key)
 
 
 def test_answers_from_other_systems_test_suites(cases):

@@ -39,10 +39,17 @@ SPELLINGS = {
         3/2  150%  １。５  '1.5  =3/2  3/2.  [1+2]/2  sqrt(9/4)  √9/2  |-1.5|  (27/8)^(1/3)
         3/2  \frac{3}{2}  \dfrac32  \(1.5\)  \boxed{w=1.5}  1\frac12  1{,}5  w = 1.5  ŵ=3/2
         3/2  \hat{w} = 1.5  w* = 1.5  Answer: 1.5  答案是1.5  L(w=1) = 1.5  w = Sxy/Sxx = 3/2 = 1.5
+        3/2  3/2 (1.5)  w = 1.50 (3/2)  3/2 (≈1.5)  1.50 (3 s.f.)  1.5 to 2 dp  1.50（保留两位小数）
+        3/2  the slope is 1.5  So, w is 3/2  斜率为1.5  Answer $1.5$  1e) 1.5  3/2 = w  w => 1.5
+        3/2  **1.5**  '1.5'  1 and 1/2  150 percent  1点5  15 e-1  {3 \over 2}  1.5\,
+        3/2  \left.\frac32\right.  \begin{aligned}w &= 1.5\end{aligned}
+        15/4  残差平方和 = 3.75  平方和为3.75  3/2 (2.5)  3/2 (5/2)
+        -50/3  minus 50/3  ——50/3  -16.\dot{6}  -16.6̇
+        1/7  0.\dot{1}4285\dot{7}
         -50/3  50/-3  −50/3  -16 2/3  -(2/3)*25  $-\tfrac{50}{3}$  ∂L/∂w = -50/3  负三分之五十
         8  2^3  2**3  2ˆ3  2³  2·4  2(3+1)  2(4)  2x4  2\times4  8.  8 = 16/2
         1/18  MSE = 1/18 ≈ 0.0556  0.056 ≈ 1/18  1/18 = 0.0555  1/2/9
-        1234.5  1,234.5  1 234.5  1.234,5  1.2345×10^3  1.2345 x 10³
+        1234.5  1,234.5  1 234.5  1.234,5  1.2345×10^3  1.2345 x 10³  1,\! 234.5
         913/400  2 113/400
         1/3  0.\overline{3}  33 1/3%
         [1, 2]  (1,2)  [1; 2]
@@ -51,6 +58,9 @@ SPELLINGS = {
         [1, 2]  (1, 2)  [1; 2]  [1 2]  (1，2)ᵀ  1,2  1 2  1↵2  [[1], [2]]  [1, 2]'  <1, 2>
         [1, 2]  w=1, b=2  (w = 1, b = 2)  (w, b) = (1, 2)  e = (1, 2)  [2, 4]/2  c(1, 2)
         [1, 2]  \begin{bmatrix}1\\2\end{bmatrix}  (2/2, 4/2) = (1, 2)
+        [1, 2]  w = 1 and b = 2  1和2  w: 1, b: 2  (1, 2)^⊤  \binom{1}{2}
+        [1, 2]  \begin{bmatrix*}[r]1\\[2pt]2\end{bmatrix*}
+        [3/2, 2/3]  w = 3/2 = 1.5, b = 2/3 ≈ 0.667  (3/2=1.5, 2/3=0.666...)
         [1, 2/3]  [1 2/3]  1 2/3  [1 ⅔]
         [3/2, -2]  [1 1/2, -2]  [1 1/2; -2]  [1½ -2]  [1 + 1/2 -2]
         [5]  5  [5]
@@ -141,10 +151,10 @@ def test_expanded(expanded, typed):
 
 REFUSALS = {
     NUMBER: r"""
-        two_answers  1.5 or 2  1.5, 2  ±2  w = 1.5, b = 2  1↵2  1或2
-        disagree  1/18 = 0.0566  3/2 = 2  1/18 ≈ 0
+        two_answers  1.5 or 2  1.5, 2  ±2  w = 1.5, b = 2  1↵2  1或2  1和2  1 and 2
+        disagree  1/18 = 0.0566  3/2 = 2  1/18 ≈ 0  3 = pi  2 = e
         side_by_side  1 2  1 3/2
-        letters  1e  1.5 cm  2w = 3  no idea
+        letters  1e  1.5 cm  2w = 3  no idea  w != 2  w >= 2  w不等于2  不是2  it is not 2  2 = NaN
         denominator  1/2π
         bare_function  √2π  ln 2^3  log2(8)  log10(100)
         recurring  0.1(6)
@@ -156,6 +166,10 @@ REFUSALS = {
         too_large  9^9^9^9  7^7^7^7  1e999999999  exp(9999)
         date  2026-03-02  2-Mar  Mar-02  Jan-50  3/2/2026  2026/3/2  2026/3/2 0:00
         date  3月2日  2026年3月2日
+    """,
+    VECTOR: """
+        disagree  (3/2 = 1.4, 2)
+        two_answers  (1, 2) or (2, 1)
     """,
     MATRIX: """
         ragged  [1 2; 3]  [[1, 2], 3]
@@ -213,10 +227,11 @@ OPTIONS = [("line", "The **line**", "直线"), ("b", "Yes, both"), ("half", r"$\
 @pytest.mark.parametrize(
     ("letters", "typed"),
     rows("""
-        A  a  Ａ  (a)  A.  选A  the line  直线  A. The line  Answer: A
+        A  a  Ａ  (a)  A.  选A  A选项  the line  直线  A. The line  Answer: A
         B  b  yes, both  B) Yes, both
         C  1/2  0.5
         AC  A, C  AC  ca  A┋C  A、C  A and C  (a) (c)  line; half
+        BC  {B, C}  ['B', 'C']
     """),
 )
 def test_choices(letters, typed):

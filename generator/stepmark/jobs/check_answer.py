@@ -11,14 +11,13 @@ from stepmark.marking.comments import Commenter
 from stepmark.marking.marker import Marker
 from stepmark.marking.scheme import Scheme
 from stepmark.marking.verdict import Policy, Verdict
-from stepmark.notation.reading import Unreadable, read_answer
-from stepmark.notation.values import Kind, Value
+from stepmark.notation.reading import Unreadable, read_key
+from stepmark.notation.values import Value
 from stepmark.phrases import Language, known_language
 
 _STEP = Step("answer", "", "key")
 _SCHEME = Scheme([_STEP])
 _LETTERS = [Option(letter, ()) for letter in ascii_uppercase[:8]]
-_FUNCTIONS = {"sqrt", "ln", "log", "exp", "pi"}
 
 
 def check_answer(typed: str, key: str, *, language: Language = "en", figures: int = 3) -> Verdict:
@@ -39,18 +38,10 @@ def _read_key(key: str) -> tuple[Value, tuple[str, ...], list[Option]]:
     text = key.strip()
     if text.lower() in ("true", "false"):
         return text.lower() == "true", (), []
-    if re.fullmatch(r"[A-H](, ?[A-H])*", text):
+    if re.fullmatch(r"[A-H](?:(?:, ?)?[A-H])*", text):
         letters = tuple(re.findall(r"[A-H]", text))
         return letters if len(letters) > 1 else text, (), _LETTERS
-    words = re.findall(r"(?<![\w.])[^\W\d]\w*", text.replace("λ", "lambda"))
-    unknowns = tuple(sorted(set(words) - _FUNCTIONS))
-    if re.match(r"\[\s*\[|\[.*;", text):
-        kind = Kind.MATRIX
-    elif text.startswith("["):
-        kind = Kind.VECTOR
-    else:
-        kind = Kind.EXPRESSION if unknowns else Kind.NUMBER
     try:
-        return read_answer(text or "?", kind, unknowns)[0].value, unknowns, []
+        return *read_key(text), []
     except Unreadable as error:
         raise InputError(f"the key '{key}' cannot be read: {error.reason('en')}") from None

@@ -1,13 +1,16 @@
 """Reading what was typed in a blank, as the kind of answer that the blank takes."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 from stepmark.exercises.steps import Step
 from stepmark.notation.reading import Reading, read_answer, read_choice, read_truth
 from stepmark.notation.text import as_typed, stored
 from stepmark.notation.values import Kind, Value, entries, kind_of, shape
+
+_ROWS_MARKED = re.compile(r"\[\s*\[|&")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +42,12 @@ class Filled:
         # In a question with unknowns, an expression that comes to a number is still one.
         if kind is Kind.NUMBER and self.step.expanded:
             kind = Kind.EXPRESSION
-        return read_answer(self.typed, kind, unknowns if kind is Kind.EXPRESSION else ())
+        if unknowns and Kind.EXPRESSION not in (kind, *map(kind_of, entries(self.right))):
+            unknowns = ()
+        readings = read_answer(self.typed, kind, unknowns)
+        if kind is Kind.MATRIX and len(self.right[0]) == 1 and not _ROWS_MARKED.search(self.typed):
+            return tuple(map(_as_a_column, readings))
+        return readings
 
     def _picked(self) -> Reading:
         values = [option.value for option in self.options]
@@ -56,6 +64,13 @@ class Filled:
 
     def misshapen(self, reading: Reading) -> bool:
         return not self.options and shape(reading.value) != shape(self.right)
+
+
+def _as_a_column(reading: Reading) -> Reading:
+    """A plain list does not say which way it stands, so it will do for a matrix of one column."""
+    if len(reading.value) > 1:
+        return reading
+    return replace(reading, value=tuple((entry,) for entry in reading.value[0]))
 
 
 def _exact(value: Value, text: str) -> Reading:

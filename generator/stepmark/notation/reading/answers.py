@@ -14,6 +14,7 @@ from stepmark.notation.reading.numerals import without_grouping
 from stepmark.notation.reading.readings import Reading, reading_of
 from stepmark.notation.reading.tokens import tokens_of
 from stepmark.notation.reading.unreadable import Unreadable
+from stepmark.notation.reading.words import bare, without_words
 from stepmark.notation.reading.working import Working
 from stepmark.notation.values import Kind, Rational
 
@@ -34,10 +35,10 @@ def read_answer(typed: str, kind: Kind, names: tuple[str, ...] = ()) -> tuple[Re
             return (Reading(value, (None,), str(value)),)
         return (Reading(value, (len(typed.replace(".", "").lstrip("-0")) or 1,), typed),)
     check_length(typed)
-    text = _bare(folded(typed))
+    text = bare(folded(typed))
     check_length(text)  # Folding can make one character into many.
     refuse_a_date(text)
-    parts = parts_of(in_figures(_bare(without_latex(text))), kind, names)
+    parts = parts_of(without_words(in_figures(bare(without_latex(text))), kind), kind, names)
     versions = [[part] if kind in LISTS else without_grouping(part) for part in parts]
     readings, refusals, working = [], [], Working()
     for which in (0, -1)[: max(map(len, versions))]:
@@ -51,18 +52,12 @@ def read_answer(typed: str, kind: Kind, names: tuple[str, ...] = ()) -> tuple[Re
     return tuple(readings)
 
 
-def _bare(text: str) -> str:
-    """Without a spreadsheet's guard, quotation marks, or the punctuation that ends a sentence."""
-    return text.lstrip("'=\"“`\n ").rstrip('.,;"”`\n ')
-
-
 def _is_rough(text: str) -> bool:
     return any(sign in text for sign in ("≈", "约", r"\approx"))
 
 
 def _read(text: str, kind: Kind, names: tuple[str, ...], working: Working) -> Reading:
     working.spend(40)
-    text = text.removesuffix("...")
     if _RECURRING_OR_PRODUCT.fullmatch(text):
         raise Unreadable("recurring")
     if kind is Kind.MATRIX and text.replace(" ", "").startswith("[["):

@@ -3,47 +3,56 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
 
 from stepmark.notation.decimals import cut_off, unit
 from stepmark.notation.reading.layout import LISTS
-from stepmark.notation.reading.letters import FUNCTIONS, any_of, spellings
+from stepmark.notation.reading.letters import FUNCTIONS, REFUSED_WORDS, any_of, spellings
 from stepmark.notation.reading.readings import Reading
 from stepmark.notation.reading.unreadable import Unreadable
+from stepmark.notation.reading.words import LETTER
 from stepmark.notation.values import Kind, Number, Rational, Value, coefficients, entries, shape
 
-_LETTER = r"[^\W\d_又]"
-_NAME = rf"\\?{_LETTER}(?:[\w\u0300-\u036f]|[_^]?\{{\w+\}}| \{{\w+\}}){{0,12}}[*']?"
-_LEAD_IN = re.compile(
-    rf"{_LETTER}[^:=≈,;\d]*\d?:(?!=)|(?:the )?(?:final )?answer is|"
-    r"(?:about|approx(?:imately|\.)?)\b|答案?[是为]?|大?约(?:等于|为)?",
-    re.I,
-)
-_ALTERNATIVES = re.compile(r"\b(?:or|and)\b|[±∓或和]|\+/-", re.I)
+_NAME = rf"\\?{LETTER}(?:[\w\u0300-\u036f]|[_^]?\{{\w+\}}| \{{\w+\}}){{0,12}}[*']?"
 _LINK = re.compile(r"[()\[\]{}]|:?[=≈]+|约?等于|约为")
-_ENTRY_LABEL = re.compile(rf"(^|[,;\n(\[]|(?<=[\d)]) ) ?{_NAME} ?[=≈]")
+_ENTRY_LABEL = re.compile(rf"(^|[,;\n(\[]|(?<=[\d)]) ) ?{_NAME} ?[=≈:]")
 _JUST_A_NAME = re.compile(rf"{_NAME}(?:\^[({{]?\*[)}}]?)?(?:\([\w, ]*\))?")
 _ANOTHER_ANSWER = re.compile(rf"[\d)\]}}] ?[,;\n] ?{_NAME}$|^[-\d./]+ {_NAME}$")
 _EQUATION = re.compile(r"-?[\d.]+ ?\*? ?[a-z](?: ?[-+] ?[\d.]+)?|-[a-z]|[a-z] ?[-+*/] ?[\d.]+")
+_FRACTION, _DECIMAL = r"-?\d{1,30}/[1-9]\d{0,30}", r"-?\d{0,30}\.\d{1,30}"
+_ASIDE = re.compile(r" ?\(([=≈][^()]+)\)$")
+_RESTATED = re.compile(rf"(?:^|(?<=[=≈])) ?({_FRACTION}|{_DECIMAL}) \(({_FRACTION}|{_DECIMAL})\)$")
+_ENTRY_CHAIN = re.compile(r"(?<=[(\[,;\n])( ?-?[\d./]+) ?[=≈] ?(-?[\d./]+)(?= ?[,;\n)\]])")
 
 
 def parts_of(text: str, kind: Kind, names: tuple[str, ...]) -> list[str]:
     """The links of a chain, less the labels and formulas that lead up to its first value."""
-    if lead_in := _LEAD_IN.match(text):
-        text = text[lead_in.end() :].lstrip(": ")
-    if _ALTERNATIVES.search(text):
-        raise Unreadable("two_answers")
-    if "=" not in text and text.isascii():
+    if text.endswith(")"):
+        text = _RESTATED.sub(_as_a_chain, _ASIDE.sub(r"\1", text))
+    if "=" not in text and ":" not in text and text.isascii():
         return [text]
     if kind in LISTS and len(_ENTRY_LABEL.findall(text)) > 1:
-        text = _ENTRY_LABEL.sub(lambda found: found[1].replace(" ", ","), text)
+        text = "(" + _ENTRY_LABEL.sub(lambda found: found[1].replace(" ", ","), text) + ")"
     parts = _split(text)
     if any(map(_ANOTHER_ANSWER.search, parts[1:-1])) and kind is not Kind.EXPRESSION:
         raise Unreadable("two_answers")
-    own = names if kind is Kind.EXPRESSION else ()
+    own = names if kind is not Kind.NUMBER else ()
     while len(parts) > 1 and _is_a_label(parts[0], own):
         parts.pop(0)
+    if len(parts) > 1 and kind is Kind.NUMBER and _is_a_last_label(parts[-1]):
+        parts.pop()
+    if kind in LISTS:  # (1/3 = 0.333, 2) is the chain (1/3, 2) = (0.333, 2).
+        sides = (_ENTRY_CHAIN.sub(side, part) for part in parts for side in (r"\1", r"\2"))
+        return list(dict.fromkeys(sides))
     return parts
+
+
+def _as_a_chain(found: re.Match[str]) -> str:
+    """3/2 (1.5) gives one number twice, where 3/2 (2.5) is a product."""
+    first, second = Fraction(found[1]), Fraction(found[2])
+    restated = ("/" in found[1]) != ("/" in found[2]) and 10 * abs(first - second) < abs(first)
+    return f"{found[1]}={found[2]}" if restated else found[0]
 
 
 def _split(text: str) -> list[str]:
@@ -69,7 +78,14 @@ def _is_a_label(part: str, names: tuple[str, ...]) -> bool:
         return False
     if not part or (_JUST_A_NAME.fullmatch(part) and not part.startswith(tuple(FUNCTIONS))):
         return True
-    return bool(re.search(_LETTER, _mathematics(names).sub("", part)))
+    return bool(re.search(LETTER, _mathematics(names).sub("", part)))
+
+
+def _is_a_last_label(part: str) -> bool:
+    """As in 1.5 = w. There a name such as π is a value, which has to agree."""
+    return bool(
+        _JUST_A_NAME.fullmatch(part) and not _mathematics(("e", *REFUSED_WORDS)).match(part)
+    )
 
 
 def agreed(chain: Sequence[Reading], roughly: bool) -> Reading:

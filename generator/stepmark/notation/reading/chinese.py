@@ -14,6 +14,7 @@ _WHOLE = re.compile(
 _WORDS = re.compile(
     r"(?<![\d.])([零〇一二两三四五六七八九十百千万]+)(?:点([零〇一二三四五六七八九]+))?"
 )
+_POINT = re.compile(r"(?<=\d)点(?=\d)")
 _FRACTION = re.compile(rf"({MIXED})?(?<![\d.])([\d.]+) ?分之 ?(-?√?[\d.]+)")
 
 
@@ -21,7 +22,7 @@ def in_figures(text: str) -> str:
     if text.isascii():
         return text
     text = text.replace("负", "-").replace("負", "-").replace("根号", "√")
-    return _FRACTION.sub(_fraction, _WORDS.sub(_number, text))
+    return _FRACTION.sub(_fraction, _WORDS.sub(_number, _POINT.sub(".", text)))
 
 
 def _number(found: re.Match[str]) -> str:

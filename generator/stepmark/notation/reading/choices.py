@@ -22,7 +22,7 @@ _LEAD_IN = re.compile(
 )
 _SEPARATOR = re.compile(r"([,;┋|/+&\n和与及]|\band\b)")
 _LETTER = re.compile(r"(?:option )?[(\[]?([a-z])(?:[)\].:]+|(?![a-z])|$)[ -]*(.*)", re.S)
-_LETTERS_ALONE = re.compile(r"[a-z ().\[\]]+")
+_LETTERS_ALONE = re.compile(r"[a-z ().,'\[\]{}]+")
 # No option's wording has this many commas, and it keeps the search short.
 _MOST_PIECES = 40
 
@@ -52,7 +52,9 @@ def read_choice(typed: str, options: Sequence[Sequence[str]]) -> tuple[int, ...]
 def _plain(typed: str) -> str:
     check_length(typed)
     text = without_latex(folded(typed))
-    return re.sub(r"\*\*|[`\"“”]", "", text).casefold().lstrip("'= ").rstrip(". ")
+    return (
+        re.sub(r"\*\*|[`\"“”]", "", text).casefold().lstrip("'= ").rstrip(". ").removesuffix("选项")
+    )
 
 
 _wording = lru_cache(maxsize=1024)(_plain)
@@ -100,7 +102,7 @@ def _option(text: str, wordings: list[set[str]]) -> int | None:
 
 
 def _by_letters(text: str, count: int) -> set[int]:
-    """Letters run together or parted by spaces: AC, (a) (c)."""
+    """Letters run together or in brackets: AC, (a) (c), {A, C}."""
     places = [ord(letter) - ord("a") for letter in text if letter.isalpha()]
     distinct = len(set(places)) == len(places)
     if _LETTERS_ALONE.fullmatch(text) and distinct and all(place < count for place in places):

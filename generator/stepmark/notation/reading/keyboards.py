@@ -17,7 +17,9 @@ _LOOK_ALIKES = {
     ", ": "、",
     "'": "‘’′ʼ",
     "≈": "~∼≃≅≒≐",
+    "=": "→⇒",
     "%": "٪",
+    "T": "⊤",
     "Δ": "∆",
     "\n": "\r\v\f\x85\u2028\u2029",
     " ": "\t",
@@ -29,6 +31,9 @@ _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈�
 _SMALL_FRACTION = re.compile(rf"(\d\s?)?([¼-¾⅐-⅞↉]|[{_RAISED}]+[⁄/][{_LOWERED}]+)")
 _SUPERSCRIPT = re.compile(f"[{_RAISED}⁺⁻⁽⁾ⁿⁱˣʸᵀᵗ]+")
 _SUBSCRIPT = re.compile(f"[{_LOWERED}ₐ-ₜᵢⱼ]+")
+_DOTTED = re.compile("(\\d)\u0307")
+# Chinese input methods type a dash twice over.
+_LONG_DASH = re.compile(r"(?<![\w)])——")
 _SPACES = re.compile(r" {2,}")
 _LINE_BREAK = re.compile(r" ?\n[ \n]*")
 
@@ -44,6 +49,7 @@ def folded(typed: str) -> str:
     if not (text.isascii() and text.isprintable()) or "~" in text:
         # Small figures go first, or folding would make 22 of 2² and 11/2 of 1½.
         text = "".join(filter(_fold, text))
+        text = _DOTTED.sub(r"\\dot{\1}", _LONG_DASH.sub("-", text))
         text = _SMALL_FRACTION.sub(_fraction, text)
         text = _SUBSCRIPT.sub(r"_{\g<0>}", _SUPERSCRIPT.sub(r"^(\g<0>)", text))
         text = _LINE_BREAK.sub("\n", _SPACES.sub(" ", "".join(map(_fold, text))))

@@ -15,6 +15,7 @@ _MEANINGS = {
     "*": r"\cdot \times \ast \star",
     "/": r"\div",
     "≈": r"\approx \simeq \sim \cong \doteq",
+    "=": r"\to \rightarrow \Rightarrow \implies",
     "±": r"\pm \mp",
     "%": r"\%",
     "(": r"\{ \lbrace \langle",
@@ -31,12 +32,26 @@ _MEANINGS = {
 }
 _SYMBOLS = {command: plain for plain, group in _MEANINGS.items() for command in group.split()}
 _SYMBOLS |= {"\\" + name: letter for name, letter in GREEK.items()} | {"\\ ": " "}
+_SYMBOLS |= {rf"\var{name}": GREEK[name] for name in ("epsilon", "theta", "phi")}
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\?.", re.S)
 _FRACTION = re.compile(r"\\(?:[dtcs]|nice)?frac")
 _STYLE = re.compile(r"\\(?:boxed|[fm]box|text[a-z]{0,6}|math[a-z]{2,6}|boldsymbol|bm|operatorname)")
-_OPENING = re.compile(r"\\begin ?\{(?:array\} ?\{[lcr| ]*|(?:[pbB]|small)?matrix)\}")
-_CLOSING = re.compile(r"(?:\\\\\s*)?\\end ?\{(?:array|(?:[pbB]|small)?matrix)\}")
+_GRID = r"\{(?:array|(?:[pbB]|small)?matrix\*?)\}"
+# Layout, which is rewritten before the commands are.
+_LAYOUT = [
+    (re.compile(pattern), plain)
+    for pattern, plain in (
+        (r"\{,\}|,\\! ?", ","),
+        (r"\\(?:left|right)\.|&(?= ?=)|\\(?:begin|end) ?\{(?:align(?:ed)?|equation)\*?\}", ""),
+        (r"\\\\ ?\[[\d.]+ ?(?:pt|e[mx]|mm)\]", r"\\\\"),
+        (rf"\\begin ?{_GRID}(?:(?<=array\}}) ?\{{[lcr| ]*\}}|\[[lcr]\])?", "["),
+        (rf"(?:\\\\\s*)?\\end ?{_GRID}", "]"),
+        (r"\{([^{}]*)\\over(?![a-z])([^{}]*)\}", r"\\frac{\1}{\2}"),
+        # Dots over the first and last figures of a cycle, or over its only one.
+        (r"\\dot\{(\d)\}(?:(\d*)\\dot\{(\d)\})?", r"\\overline{\1\2\3}"),
+    )
+]
 _RECURRING = re.compile(r"(?<![\d.])(\d*)\.(\d*) ?\\(?:overline|bar) ?(?:\{(\d+)\}|(\d))")
 _MIXED = re.compile(r"(?<![\d.^_])(\d+) ?\(\{(\d+)\}/\{(\d+)\}\)")
 
@@ -46,7 +61,8 @@ def without_latex(text: str) -> str:
         return text.replace("{,}", ",")
     if "\\begin" in text:
         text = text.replace("\n", " ")
-    text = _CLOSING.sub("]", _OPENING.sub("[", text.replace("{,}", ",")))
+    for pattern, plain in _LAYOUT:
+        text = pattern.sub(plain, text)
     tokens = deque(_TOKEN.findall(_RECURRING.sub(_recurring, text)))
     parts = []
     while tokens:
@@ -63,6 +79,8 @@ def _rewrite(tokens: deque[str], level: int) -> str:
         return "{" + _group(tokens, level + 1, "}") + "}"
     if _FRACTION.fullmatch(token):
         return f"({{{_argument(tokens, level)}}}/{{{_argument(tokens, level)}}})"
+    if token == r"\binom":
+        return f"[{_argument(tokens, level)};{_argument(tokens, level)}]"
     if _STYLE.fullmatch(token):
         return _argument(tokens, level)
     if token == r"\sqrt":

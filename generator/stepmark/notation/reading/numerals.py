@@ -4,6 +4,7 @@ import re
 
 _SPACED_THOUSANDS = re.compile(r"(?<![\d.^])[1-9]\d{0,2}(?:[ ']\d{3})+(?!\d)(?=(?: ?/ ?(\d+))?)")
 _SPACED_DECIMALS = re.compile(r"(?<=[.,])\d{3}(?: \d{3})*(?: \d{1,3})(?![\d./])")
+_SPACED_EXPONENT = re.compile(r"(?<=\d) (?=[eE][-+]?\d)")
 _WITH_A_COMMA = re.compile(r"(?<![\d.,])\d[\d.]*,[\d.,]*\d")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?|[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d*)?")
 _DECIMAL_COMMA = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+),\d+")
@@ -14,6 +15,7 @@ def without_grouping(text: str) -> list[str]:
     """`text` with plain numerals: one version, or two where a comma may mark thousands or not."""
     if " " in text or "'" in text:
         text = _SPACED_DECIMALS.sub(_closed_up, _SPACED_THOUSANDS.sub(_thousands, text))
+        text = _SPACED_EXPONENT.sub("", text)
     if "," not in text or _LIST.fullmatch(text):
         return [text]
     first = _WITH_A_COMMA.sub(lambda found: _meanings(found[0])[0], text)

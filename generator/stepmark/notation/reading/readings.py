@@ -33,26 +33,10 @@ class Reading:
 
 
 def reading_of(tree: Node, kind: Kind, names: tuple[str, ...], working: Working) -> Reading:
-    ring = names
-    if kind is Kind.EXPRESSION:
-        strays = sorted(_letters(tree).difference(names))
-        if len(strays) > MOST_STRAY_LETTERS:
-            raise Unreadable("words")
-        ring += tuple(strays)
-    value = working.value(tree, unknowns(ring))
-    size = shape(value)
-    nodes = _entries(tree)
-    if len(nodes) == len(values := entries(value)) and not any(
-        map(_has_a_list, nodes * bool(size))
-    ):
-        figures, texts = zip(
-            *map(_spelling, nodes, values, [working.approximated] * len(nodes)), strict=True
-        )
-    else:  # Arithmetic on whole lists, as in [1, 2]/3.
-        rough = _has_a_decimal(tree)
-        figures = (0 if rough else None,) * len(values)
-        texts = tuple(_by_value(entry, rough or working.approximated) for entry in values)
-    size = _fitted(size, kind)
+    value = working.value(tree, unknowns(names if kind is Kind.NUMBER else _ring(tree, names)))
+    nodes, values = _entries(tree), entries(value)
+    figures, texts = zip(*_spellings(tree, value, working.approximated), strict=True)
+    size = _fitted(shape(value), kind)
     return Reading(
         _arranged(tuple(values), size),
         figures,
@@ -60,6 +44,14 @@ def reading_of(tree: Node, kind: Kind, names: tuple[str, ...], working: Working)
         working.approximated,
         kind is Kind.NUMBER or all(map(_is_expanded, nodes, values)),
     )
+
+
+def _ring(tree: Node, names: tuple[str, ...]) -> tuple[str, ...]:
+    """The question's unknowns, then any other letters that were typed."""
+    strays = sorted(_letters(tree).difference(names))
+    if len(strays) > MOST_STRAY_LETTERS:
+        raise Unreadable("words")
+    return (*names, *strays)
 
 
 def _fitted(size: tuple[int, ...], kind: Kind) -> tuple[int, ...]:
@@ -99,6 +91,15 @@ def _has_a_decimal(node: Node) -> bool:
     return isinstance(node, Constant) and "e" in node.digits
 
 
+def _spellings(tree: Node, value: Value, approximated: bool) -> list[tuple[int | None, str]]:
+    nodes, values = _entries(tree), entries(value)
+    if shape(value) and any(map(_has_a_list, nodes)):
+        # After arithmetic on whole lists, as in [1, 2]/3, no entry has a spelling of its own.
+        rough = _has_a_decimal(tree)
+        return [(0 if rough else None, _by_value(entry, rough or approximated)) for entry in values]
+    return [_spelling(*entry, approximated) for entry in zip(nodes, values, strict=True)]
+
+
 def _spelling(node: Node, value: Value, approximated: bool) -> tuple[int | None, str]:
     """An entry's figures and its text."""
     if (numeral := _numeral(unsigned(node))) is not None:
@@ -107,9 +108,9 @@ def _spelling(node: Node, value: Value, approximated: bool) -> tuple[int | None,
     if not rough and not approximated:
         return None, _by_value(value, rough=False)
     text = _written(node)
-    return 0 if rough else None, text if len(text) <= _LONGEST_SHOWN else _by_value(
-        value, rough=True
-    )
+    if len(text) > _LONGEST_SHOWN:
+        text = _by_value(value, rough=True)
+    return 0 if rough else None, text
 
 
 def _numeral(node: Node) -> Decimal | None:

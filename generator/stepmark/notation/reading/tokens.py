@@ -44,22 +44,24 @@ _NEEDS_RESPELLING = re.compile(r"[|<%]|^[a-zM].*\)$", re.S)
 
 @lru_cache(maxsize=256)
 def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+    """The next token. The question's unknowns come first: with an unknown e, 2e1 is not 20."""
     exponent = "" if {"e", "E"} & set(names) else r"(?:[eE][+-]?\d+)?"
-    transpose = "" if {"t", "T"} & set(names) else r"\^ ?(?:[Tt]|[({][Tt][)}])|\.?T|"
+    transposes = "'" if {"t", "T"} & set(names) else r"'|\^ ?[Tt]|\^ ?[({][Tt][)}]|\.?T"
     long_names = any_of(name for name in names if name[2:]) or "$"
-    functions = FUNCTIONS.keys() & vocabulary(names).keys()
-    return re.compile(
-        rf"""(?P<gap>\s*)(?:
-            (?P<mixed>\d+\ ?{MIXED}\ ?\d+/\d+(?![\d.]))
-          | (?P<number>(?:\d+\.?\d*|\.\d+){exponent}(?:\ ?%)?)
-          | (?P<transpose>(?<=[)\]}}])(?:{transpose.replace(" ", "[ ]")}'))
-          | (?P<sign>\*\*|[-+*/^,&;()\[\]{{}}])
-          | (?P<function>(?!{long_names})(?:{any_of(functions)}))
-          | (?P<word>(?P<stem>{any_of(vocabulary(names))}|[a-zA-Z])
-              (?P<index>_\{{\w+\}}|_\d+|_[a-z]|(?<![xXe])\d+)?)
-          | (?P<other>\\[a-zA-Z]+|.))""",
-        re.X | re.A | re.S,
-    )
+    functions = any_of(FUNCTIONS.keys() & vocabulary(names).keys())
+    stem = rf"{any_of(vocabulary(names))}|[a-zA-Z]"
+    index = r"_\{\w+\}|_\d+|_[a-z]|(?<![xXe])\d+"
+    groups = {
+        "mixed": rf"\d+ ?{MIXED} ?\d+/\d+(?![\d.])",
+        "number": rf"(?:\d+\.?\d*|\.\d+){exponent}(?: ?%)?",
+        "transpose": rf"(?<=[)\]}}])(?:{transposes})",
+        "sign": any_of(_SIGNS),
+        "function": rf"(?!{long_names})(?:{functions})",
+        "word": rf"(?P<stem>{stem})(?P<index>{index})?",
+        "other": r"\\[a-zA-Z]+|.",
+    }
+    token = "|".join(f"(?P<{group}>{pattern})" for group, pattern in groups.items())
+    return re.compile(rf"(?P<gap>\s*)(?:{token})", re.A | re.S)
 
 
 def tokens_of(text: str, kind: Kind, names: tuple[str, ...]) -> list[Token]:
@@ -108,6 +110,7 @@ def mixed_number(whole: str, above: str, below: str) -> Constant:
 
 def _word(found: re.Match[str], kind: Kind, names: tuple[str, ...]) -> tuple[str, Node | str]:
     before, after = found.string[: found.start("word")], found.string[found.end() :]
+    algebra = kind is Kind.EXPRESSION or (kind is not Kind.NUMBER and bool(names))
     name = vocabulary(names).get(found["stem"], found["stem"])
     if found["index"]:
         if found["index"].isdigit() and name in names:
@@ -120,9 +123,9 @@ def _word(found: re.Match[str], kind: Kind, names: tuple[str, ...]) -> tuple[str
             return "TIMES", "*"
         # In 1e and 2e - 3, a power of ten was probably meant.
         unfinished = before[-1:].isdigit() and not after.startswith("^")
-        if name == "e" and kind is not Kind.EXPRESSION and not unfinished:
+        if name == "e" and not algebra and not unfinished:
             return "NAME", EULER
-    if kind is Kind.NUMBER or (kind is not Kind.EXPRESSION and name not in names):
+    if not algebra:
         raise Unreadable("letters")
     if name in REFUSED_WORDS and name not in names:
         raise Unreadable("character", name)

@@ -1,6 +1,7 @@
 """The value of a student's tree, worked with `functions.NUMERIC` inside the limits."""
 
 from functools import partial, reduce
+from itertools import repeat
 from math import prod
 
 import gmpy2
@@ -77,9 +78,10 @@ class Working:
         if type(left) is Rational and type(right) is Rational:
             return bounded(NUMERIC[sign](left, right))
         if type(left) is tuple or type(right) is tuple:
-            # Only numbers, since the cost of polynomials is counted one pair at a time.
-            self.spend(4 * len([_number(entry) for entry in entries((left, right))]))
-        elif isinstance(left, FracElement) or isinstance(right, FracElement):
+            self.spend(4 * len(left if type(left) is tuple else right))
+            sides = (side if type(side) is tuple else repeat(side) for side in (left, right))
+            return tuple(map(partial(self._combine, sign), *sides))
+        if isinstance(left, FracElement) or isinstance(right, FracElement):
             self._afford_cancelling(left, right)
             if not isinstance(left, FracElement):
                 left, right = right, left
