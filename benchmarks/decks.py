@@ -10,7 +10,7 @@ from measuring import Row, homework, seconds
 import stepmark
 from stepmark.course.simulation import simulate
 from stepmark.exercises.steps import mistakes_of
-from stepmark.jobs.cards import personal_cards
+from stepmark.jobs.personal_cards import personal_cards
 from stepmark.tables import csv_bytes
 
 SIZE = 300

@@ -7,7 +7,7 @@ import pytest
 
 import stepmark
 from stepmark.exercises.concepts import TOPICS
-from stepmark.jobs.cards import practice_deck
+from stepmark.jobs.personal_cards import practice_deck
 from stepmark.writers.typesetting.plain import plain
 
 FIXED = '[[question]]\nexercise = "line-fit"\ngiven = {{ points = "{}" }}\n'

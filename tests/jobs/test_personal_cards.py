@@ -10,7 +10,8 @@ from stepmark import InputError
 from stepmark.course.practice import drawer_for
 from stepmark.course.simulation import simulate
 from stepmark.exercises.library import Library
-from stepmark.jobs.cards import Miss, personal_cards, practice_deck
+from stepmark.jobs.personal_cards import personal_cards, practice_deck
+from stepmark.writers.cards.personal import Miss
 
 
 @pytest.fixture

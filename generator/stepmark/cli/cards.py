@@ -43,7 +43,7 @@ def command(out: Path | None, personal: Path | None, format: str | None, **optio
     """Write flashcards: for Anki, Quizlet, a phone or a printer."""
     choices = {name: options.pop(name) for name in ("topics", "assignment", "paper")}
     if personal:
-        from stepmark.jobs.cards import personal_cards
+        from stepmark.jobs.personal_cards import personal_cards
 
         if any(choices.values()):
             raise InputError("with --personal, leave out --topic, --assignment and --paper")

@@ -1,15 +1,16 @@
-"""The exact fit of a real table."""
+"""`fit`: the exact fit of a real table."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from stepmark.errors import InputError
+from stepmark.errors import at
 from stepmark.fitting.cells import Mark
 from stepmark.fitting.columns import read_columns
 from stepmark.fitting.descent import Descent, descend
 from stepmark.fitting.least_squares import Fit, least_squares
 from stepmark.folder import write_whole
 from stepmark.progress import Progress, silently
+from stepmark.writers.endings import format_of
 
 PLOT_FORMATS = ("png", "svg", "pdf")
 
@@ -31,17 +32,13 @@ def fit(
     one predictor. `decimal` is "point" or "comma", for a table that does not show which it uses.
     `plot` names a PNG, SVG or PDF file to draw the fit in.
     """
-    ending = Path(plot or "").suffix[1:].lower()
-    if plot and ending not in PLOT_FORMATS:
-        raise InputError(f"{plot}: a plot's name must end in .png, .svg or .pdf")
+    format = format_of(Path(plot), "a plot", PLOT_FORMATS) if plot else ""
     table = read_columns(data, [target, *columns], others=not columns, decimal=decimal)
-    try:
+    with at(Path(data).name):
         exact = least_squares(table, next(iter(table)), degree, intercept, progress)
-    except InputError as error:
-        raise InputError(f"{Path(data).name}: {error}") from None
     descent = descend(exact)
     if plot:
         from stepmark.writers.fit.plot import fit_plot
 
-        write_whole(Path(plot), fit_plot(exact, descent, ending))
+        write_whole(Path(plot), fit_plot(exact, descent, format))
     return exact, descent

@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from stepmark.errors import InputError, unknown
 from stepmark.folder import write_whole
 from stepmark.phrases import Language, known_language
-from stepmark.writers.guide.contents import FORMATS, study_guide
-
-PAPERS = ("a4", "letter")
+from stepmark.writers.endings import format_of
+from stepmark.writers.guide.contents import study_guide
+from stepmark.writers.guide.formats import FORMATS
+from stepmark.writers.paper import Paper, known_paper
 
 
 def guide(
-    out: str | Path, *, language: Language = "en", seed: str | int = 1, paper: str = "a4"
+    out: str | Path, *, language: Language = "en", seed: str | int = 1, paper: Paper = "a4"
 ) -> Path:
     """Write the study guide to `out`, whose ending picks the format: .pdf or .html.
 
@@ -19,9 +19,5 @@ def guide(
     are the same in each language.
     """
     path = Path(out)
-    write = FORMATS.get(path.suffix.lower())
-    if write is None:
-        raise InputError(f"{path}: a guide's name must end in {' or '.join(FORMATS)}")
-    if paper not in PAPERS:
-        raise InputError(unknown("paper", paper, PAPERS))
+    write, paper = FORMATS[format_of(path, "a guide", FORMATS)], known_paper(paper)
     return write_whole(path, write(study_guide(known_language(language), str(seed)), paper))

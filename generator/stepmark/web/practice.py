@@ -14,7 +14,7 @@ from werkzeug.exceptions import BadRequest
 from stepmark.exercises.concepts import concepts
 from stepmark.exercises.exercise import BLANKS, LEVELS
 from stepmark.grading.results import shown, total
-from stepmark.jobs.cards import practice_deck
+from stepmark.jobs.personal_cards import practice_deck
 from stepmark.web import misses
 from stepmark.web.descent import PERCENTS, STEPS, descends, descent
 from stepmark.web.pages import attachment, go_to, language, page, part, site

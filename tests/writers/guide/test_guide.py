@@ -10,7 +10,8 @@ from stepmark.cli.guide import command
 from stepmark.errors import InputError
 from stepmark.jobs.guide import guide
 from stepmark.phrases import LANGUAGES, phrases
-from stepmark.writers.guide.contents import guide_html, guide_pdf, study_guide
+from stepmark.writers.guide.contents import study_guide
+from stepmark.writers.guide.formats import guide_html, guide_pdf
 from stepmark.writers.pictures.landscape import landscape
 
 # A character that the font lacks is only a warning to matplotlib.

@@ -6,9 +6,9 @@ from typing import Literal
 
 from stepmark.exercises.concepts import TOPICS, concepts
 from stepmark.phrases import Language
+from stepmark.writers.paper import Paper
 from stepmark.writers.views.lines import Line
 
-Paper = Literal["a4", "letter"]
 CardKind = Literal["concept", "fact", "misconception", "formula", "mistake", "drill"]
 
 

@@ -9,6 +9,7 @@ from stepmark.course.key import Key
 from stepmark.course.practice import drawer_for
 from stepmark.errors import InputError, unknown
 from stepmark.exercises.exercise import BLANKS, LEVELS, Choice, Level
+from stepmark.exercises.library import Library
 from stepmark.exercises.steps import Step, work
 from stepmark.notation.text import restored
 from stepmark.notation.values import Value, Values, entries
@@ -94,6 +95,12 @@ class Drills:
 
     def _drawn(self, drawer: Drawer, seed: str) -> Values:
         return drawer.question.values(drawer.draw(f"cards {drawer.exercise.name} {seed}")[0])
+
+
+def require_exercises(key: Key, own: Path | None) -> None:
+    """A key is enough to mark an exercise, but not to draw new numbers for it."""
+    for name in {question.exercise for question in key.questions}.difference(Library(own).names()):
+        raise InputError(f"new drills need the exercise '{name}'; give its folder with --exercises")
 
 
 def conventions(settings: Mapping[str, Choice]) -> Settings:

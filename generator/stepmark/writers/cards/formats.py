@@ -1,18 +1,19 @@
 """The formats of a deck, by their files' endings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
+from stepmark.cores import on_all_cores
 from stepmark.errors import InputError
 from stepmark.writers.cards.anki import apkg
 from stepmark.writers.cards.deck import Deck
 from stepmark.writers.cards.quizlet import tsv
 from stepmark.writers.typesetting.environment import render
-from stepmark.writers.typesetting.pdf import pdf
+from stepmark.writers.typesetting.pdf import pdf, pdfs
 from stepmark.writers.typesetting.wrapping import narrow_pieces
 
 FORMATS: dict[str, Callable[[Deck], bytes]] = {
     "apkg": apkg,
-    "pdf": lambda deck: pdf(render("cards.typ", deck=deck, pieces=narrow_pieces)),
+    "pdf": lambda deck: pdf(_typst(deck)),
     "html": lambda deck: render("cards.html", deck=deck, language=deck.language).encode(),
     "tsv": tsv,
 }
@@ -25,3 +26,14 @@ def known_format(ending: str) -> str:
             f"a deck's format, which is its file's ending, is one of: {', '.join(FORMATS)}"
         )
     return name
+
+
+def deck_files(decks: Sequence[Deck], format: str) -> Iterator[bytes]:
+    """Each deck's file, in order."""
+    if format == "pdf":
+        return (document for _, document in pdfs(enumerate(map(_typst, decks))))
+    return on_all_cores(FORMATS[format], decks)
+
+
+def _typst(deck: Deck) -> str:
+    return render("cards.typ", deck=deck, pieces=narrow_pieces)

@@ -8,6 +8,7 @@ from stepmark.course.drawing import Drawer
 from stepmark.course.key import Question
 from stepmark.exercises.concepts import TOPICS, concepts
 from stepmark.exercises.exercise import BLANKS
+from stepmark.exercises.library import Library
 from stepmark.notation.formula import formula
 from stepmark.notation.values import entries
 from stepmark.phrases import Language
@@ -32,14 +33,20 @@ class Chosen(NamedTuple):
     mistake: str | None
 
 
+def course_topics(drawers: Sequence[Drawer]) -> list[str]:
+    """Ours as they are taught, and then a teacher's own."""
+    return list(dict.fromkeys([*TOPICS, *(one.exercise.topic for one in drawers)]))
+
+
 def course_cards(
     drawers: Sequence[Drawer], set_here: Collection[str] | None, drills: Drills, language: Language
 ) -> tuple[Card, ...]:
     """The cards for the exercises `set_here` and their concepts, or else for the whole course.
 
-    A step that several of `drawers` share belongs to the first, even if only a later one is set,
-    so that it has the same cards in every deck.
+    A step that several of `drawers` share belongs to the first to be taught, even if only a later
+    one is set, so that it has the same cards in every deck.
     """
+    drawers = _as_taught(drawers)
     here = [one.question for one in drawers if set_here is None or one.exercise.name in set_here]
     asked = ((question, step) for question in here for step in question.steps if step.asked)
     wanted = set(chain.from_iterable(starmap(skills, asked)))
@@ -50,6 +57,17 @@ def course_cards(
     topics = {card.topic for card in cards}.union(*map(_topics_of, here))
     taught = [topic for topic in TOPICS if set_here is None or topic in topics]
     return in_order(chain(*(concept_cards(topic, language) for topic in taught), cards))
+
+
+def _as_taught(drawers: Sequence[Drawer]) -> list[Drawer]:
+    """A teacher's exercises come last, so that they take none of the steps of ours."""
+    ours, topics = Library().names(), course_topics(drawers)
+
+    def place(drawer: Drawer) -> tuple[bool, int, int]:
+        exercise = drawer.exercise
+        return exercise.name not in ours, topics.index(exercise.topic), len(drawer.question.steps)
+
+    return sorted(drawers, key=place)
 
 
 def _topics_of(question: Question) -> Collection[str]:

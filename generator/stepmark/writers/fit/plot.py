@@ -1,38 +1,28 @@
 """A picture of a fit: the points with the fitted curve, and the loss on the way down to it."""
 
-from functools import cache
 from io import BytesIO
 from textwrap import fill
 
 import numpy as np
-from matplotlib import font_manager, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
-from noto_cjk_sans_otc import FONT_PATH
 
 from stepmark.fitting.descent import Descent
 from stepmark.fitting.least_squares import Fit
 from stepmark.writers.fit.text import equation
+from stepmark.writers.pictures.plotting import styled
 
 _POINTS, _EXACT, _DESCENT = "#5b7c99", "#b3362b", "#222222"
 _CURVE_POINTS = 200
 _CROWDED = 500
 _OFF_THE_PAGE = 1e100
-_STYLE = {
-    "font.family": ["DejaVu Sans", "Noto Sans CJK SC"],
-    # A column's name is text, even with dollar signs in it.
-    "text.parse_math": False,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "legend.frameon": False,
-}
 
 
 def fit_plot(fit: Fit, descent: Descent, format: str) -> bytes:
     """The picture as a `png`, `svg` or `pdf` file."""
-    _load_chinese_font()
-    with rc_context(_STYLE):  # type: ignore[arg-type]
+    # A column's name is text, even with dollar signs in it.
+    with styled({"text.parse_math": False}):
         figure = Figure(figsize=(10, 4.4), layout="constrained")
         data, losses = figure.subplots(1, 2, width_ratios=(3, 2))
         figure.suptitle(fill(equation(fit, fit.coefficients), 110, max_lines=3), fontsize=11)
@@ -40,11 +30,6 @@ def fit_plot(fit: Fit, descent: Descent, format: str) -> bytes:
         _losses(losses, fit, descent)
         figure.savefig(picture := BytesIO(), format=format, dpi=150)
     return picture.getvalue()
-
-
-@cache
-def _load_chinese_font() -> None:
-    font_manager.fontManager.addfont(str(FONT_PATH))
 
 
 def _scatter(axes: Axes, across: np.ndarray, fit: Fit) -> None:

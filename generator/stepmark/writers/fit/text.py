@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from typing import Any
-from unicodedata import east_asian_width
 
 from stepmark.fitting.descent import Descent
 from stepmark.fitting.least_squares import Fit
 from stepmark.notation.decimals import decimal_text
 from stepmark.notation.functions import NUMERIC
 from stepmark.notation.values import Number
+from stepmark.tables.write import text_width
 
 FIGURES = 15
 _SHORT_FIGURES = 6
@@ -99,12 +99,9 @@ def _outcome(fit: Fit, descent: Descent) -> str:
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> str:
-    def width(cell: str) -> int:
-        return sum(1 + (east_asian_width(letter) in "WF") for letter in cell)
-
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
     padded = (
-        [cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)]
+        [cell + " " * (room - text_width(cell)) for cell, room in zip(row, widths, strict=True)]
         for row in rows
     )
     return "\n".join(f"  {'   '.join(row)}".rstrip() for row in padded)

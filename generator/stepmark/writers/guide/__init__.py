@@ -1,1 +1,1 @@
-"""The study guide: what it says, its examples and its pictures."""
+"""The study guide: what it says, its examples, its pictures and its formats."""

@@ -1,7 +1,6 @@
-"""The study guide: what it says, and its two formats. Text is as in `views`."""
+"""What the study guide says. Text is as in `views`."""
 
-from base64 import b64encode
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from stepmark.course.certify import digits
@@ -11,11 +10,9 @@ from stepmark.course.key import Question, Variant
 from stepmark.course.practice import drawer_for
 from stepmark.exercises.concepts import Concept, KeyFormula, Misconception, concepts
 from stepmark.exercises.prose import MistakeProse
-from stepmark.phrases import Language, phrases
+from stepmark.phrases import Language
 from stepmark.writers.guide.examples import concept_examples
 from stepmark.writers.guide.pictures import Picture, pictures
-from stepmark.writers.typesetting.environment import render
-from stepmark.writers.typesetting.pdf import pdf
 from stepmark.writers.views.solution import WorkedQuestion, worked_question
 
 _CANDIDATES = 60
@@ -100,21 +97,3 @@ def _worked(
     """With no hints among the working, where they would only repeat it."""
     worked = worked_question(question, variant, language, number)
     return replace(worked, steps=tuple(replace(step, hint="") for step in worked.steps))
-
-
-def guide_html(guide: Guide, paper: str) -> bytes:
-    def address(picture: Picture) -> str:
-        return f"data:image/svg+xml;base64,{b64encode(picture.svg.encode()).decode()}"
-
-    say = phrases("guide", guide.language)
-    page = render(
-        "guide.html", guide=guide, language=guide.language, say=say, paper=paper, address=address
-    )
-    return page.encode()
-
-
-def guide_pdf(guide: Guide, paper: str) -> bytes:
-    return pdf(render("guide.typ", guide=guide, say=phrases("guide", guide.language), paper=paper))
-
-
-FORMATS: Mapping[str, Callable[[Guide, str], bytes]] = {".pdf": guide_pdf, ".html": guide_html}

@@ -7,23 +7,18 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from matplotlib import font_manager, rc_context
 from matplotlib.figure import Figure
-from noto_cjk_sans_otc import FONT_PATH
 from numpy.polynomial import Polynomial
 from numpy.random import Generator, default_rng
 
 from stepmark.phrases import Language, phrases
 from stepmark.writers.pictures.landscape import landscape
+from stepmark.writers.pictures.plotting import styled
 
 _INK, _BLUE, _RED, _PALE = "#222222", "#1f4e8c", "#b3362b", "#c3d0e0"
-_STYLE: Any = {
-    "font.family": ["DejaVu Sans", "Noto Sans CJK SC"],
+_STYLE = {
     "font.size": 8.5,
     "axes.titlesize": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "legend.frameon": False,
     "lines.markersize": 4,
     # Otherwise the same picture has different ids in it each time.
     "svg.hashsalt": "stepmark",
@@ -47,9 +42,8 @@ class Picture:
 
 def pictures(language: Language, seed: str) -> dict[str, Picture]:
     """By the id of the concept that each one shows."""
-    font_manager.fontManager.addfont(str(FONT_PATH))
     drawn = {}
-    with rc_context(_STYLE):
+    with styled(_STYLE):
         for topic, draw in _DRAWINGS.items():
             say = phrases("guide", language)["pictures"][topic]
             figure = Figure(figsize=(6, 2.3), layout="constrained")

@@ -1,0 +1,102 @@
+"""`cards --personal`: decks on what a student has missed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from stepmark.course.key import Key
+from stepmark.course.key_file import read_key
+from stepmark.errors import InputError
+from stepmark.folder import Folder, file_stem, staged
+from stepmark.grading.record import Record
+from stepmark.grading.results import mark_class
+from stepmark.grading.rules import read_rules
+from stepmark.phrases import Language, known_language, phrases
+from stepmark.progress import Progress, silently
+from stepmark.writers.cards.deck import Deck
+from stepmark.writers.cards.drawing import Drills, require_exercises
+from stepmark.writers.cards.formats import FORMATS, deck_files, known_format
+from stepmark.writers.cards.personal import Miss, Practice, class_misses
+
+
+@dataclass(frozen=True)
+class PersonalDecks:
+    folder: Path
+    files: dict[str, Path]
+    """By student. One who missed nothing, or handed nothing in, has none."""
+    held_back: int
+    """How many misses have no cards yet, since those would give away an open sheet's answer."""
+
+
+def personal_cards(
+    directory: str | Path,
+    out: str | Path | None = None,
+    *,
+    format: str = "apkg",
+    language: Language | None = None,
+    seed: str | int = "",
+    exercises: str | Path | None = None,
+    progress: Progress = silently,
+) -> PersonalDecks:
+    """Write each student of a graded assignment a deck on what they missed, in their language.
+
+    The files go in the folder `out`, which is `results/cards` by default.
+    """
+    folder, own = Folder(Path(directory)), Path(exercises) if exercises else None
+    format, key = known_format(format), read_key(folder)
+    target = Path(out).resolve() if out else folder.results / "cards"
+    if target.is_file() or target.suffix.lower().removeprefix(".") in FORMATS:
+        raise InputError(f"{out}: there is a file for each student, so name a folder for them")
+    require_exercises(key, own)
+    practice = Practice(Drills(str(seed), [key], own))
+    with folder.locked():
+        history = Record(folder).history()
+        results = mark_class(key, history, read_rules(folder, key), progress)
+        if not results.students:
+            raise InputError(
+                f"{directory}: no answers have been marked; run `stepmark grade` first"
+            )
+        decks, held_back = {}, 0
+        for sheet, misses, waiting in class_misses(results, history, practice, datetime.now()):
+            held_back += waiting
+            spoken = known_language(language or key.language_of(sheet))
+            if cards := practice.cards(misses, spoken):
+                title = " · ".join(filter(None, (key.title, sheet.student, sheet.name)))
+                owner = f"{key.id} {sheet.student}"
+                decks[sheet.student] = Deck(title, spoken, cards, owner, key.paper)
+        files = {student: target / f"{file_stem(student)}.{format}" for student in decks}
+        with staged(target) as draft:
+            contents = progress(deck_files(list(decks.values()), format), len(decks), "Decks")
+            for file, content in zip(files.values(), contents, strict=True):
+                (draft / file.name).write_bytes(content)
+        if not out:
+            for stale in set(target.glob(f"*.{format}")).difference(files.values()):
+                stale.unlink()
+    return PersonalDecks(target, files, held_back)
+
+
+def practice_deck(
+    misses: Iterable[Miss | tuple[str, str, str | None]],
+    *,
+    format: str = "apkg",
+    language: Language = "en",
+    seed: str | int = "",
+    keys: Iterable[Key] = (),
+    exercises: str | Path | None = None,
+) -> bytes:
+    """The file of a deck on `misses`: each an exercise, a step, and a mistake or `None`.
+
+    `keys` are the assignments that are still open. No card gives away an answer of theirs.
+    """
+    format, language, keys = known_format(format), known_language(language), tuple(keys)
+    practice = Practice(Drills(str(seed), keys, Path(exercises) if exercises else None))
+    in_use = {question.exercise for key in keys for question in key.questions}
+    missed = (one if isinstance(one, Miss) else Miss(*one) for one in misses)
+    safe = (miss for miss in missed if not (miss.exercise in in_use and practice.gives_away(miss)))
+    chosen = practice.cards(safe, language)
+    if not chosen:
+        raise InputError(phrases("cards", language)["nothing_missed"])
+    return FORMATS[format](
+        Deck(phrases("cards", language)["practice"], language, chosen, "practice")
+    )

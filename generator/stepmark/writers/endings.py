@@ -1,0 +1,15 @@
+"""Choosing a format by the ending of a file's name."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from stepmark.errors import InputError
+
+
+def format_of(path: Path, what: str, formats: Collection[str]) -> str:
+    """The one of `formats` that the file's ending names. `what` is the file, as in "a plot"."""
+    format = path.suffix.lower().removeprefix(".")
+    if format not in formats:
+        *others, last = (f".{known}" for known in formats)
+        raise InputError(f"{path}: {what}'s name must end in {', '.join(others)} or {last}")
+    return format
