@@ -18,8 +18,8 @@ from stepmark.grading.review_round import Review
 from stepmark.grading.rules import Reveal, read_rules, write_rules
 from stepmark.grading.submission import Problem
 from stepmark.progress import Progress, silently
-from stepmark.writers.feedback import write_feedback
 from stepmark.writers.marks import write_marks
+from stepmark.writers.results.feedback import write_feedback
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from stepmark.web.shelf import Go
-from stepmark.writers.figure import HEIGHT, WIDTH, Plot, Scale
+from stepmark.writers.pictures.figure import HEIGHT, WIDTH, Plot, Scale
 from stepmark.writers.pictures.landscape import Landscape, Pair, landscape
 
 STEPS = 15

@@ -21,7 +21,7 @@ from stepmark.web.pages import attachment, go_to, language, page, part, site
 from stepmark.web.preview import preview
 from stepmark.web.shelf import POLICY, Go
 from stepmark.writers.cards.personal import Miss
-from stepmark.writers.feedback import outcome
+from stepmark.writers.views.feedback import outcome
 from stepmark.writers.views.sheet import question_view
 from stepmark.writers.views.solution import worked_question
 

@@ -6,7 +6,7 @@ from stepmark.course.key import Question
 from stepmark.course.marking import read_blank
 from stepmark.notation.reading import Unreadable, is_blank
 from stepmark.phrases import Language
-from stepmark.writers.feedback import typeset
+from stepmark.writers.views.feedback import typeset
 from stepmark.writers.views.sheet import BlankView
 
 

@@ -17,7 +17,7 @@ from stepmark.web.guards import admit_student, classroom
 from stepmark.web.pages import go_to, language, page, part
 from stepmark.web.preview import Preview, preview
 from stepmark.web.standing import ONLINE, Standing, receipt_number
-from stepmark.writers.feedback import feedback_view
+from stepmark.writers.views.feedback import feedback_view
 from stepmark.writers.views.sheet import BlankView, header, sheet_view
 from stepmark.writers.views.solution import solution_view
 

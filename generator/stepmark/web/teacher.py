@@ -17,7 +17,7 @@ from stepmark.web.guards import admit_teacher, classroom
 from stepmark.web.pages import go_to, page
 from stepmark.web.standing import Standing, receipt_number
 from stepmark.web.store import TEACHER
-from stepmark.writers.feedback import feedback_view, right_values
+from stepmark.writers.views.feedback import feedback_view, right_values
 
 MOST_CASES = 100
 """On the review page at once. Those that wait come first."""

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
-from stepmark.writers.figure import HEIGHT, WIDTH, plot
+from stepmark.writers.pictures.figure import HEIGHT, WIDTH, plot
 from stepmark.writers.views.marking_key import key_entries
 from stepmark.writers.views.sheet import marks_text, question_view, sheet_view
 from stepmark.writers.views.solution import solution_view, worked_question

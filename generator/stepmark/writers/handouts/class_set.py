@@ -31,7 +31,6 @@ def write_handouts(
     templates: Path | None = None,
 ) -> None:
     """Write what students get into `handouts`, and all that holds answers into `answer_keys`."""
-    templates = templates if templates and templates.is_dir() else None
     solutions = answer_keys / "solutions"
     for folder in (handouts, solutions):
         folder.mkdir(parents=True, exist_ok=True)

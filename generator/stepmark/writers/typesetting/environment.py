@@ -26,7 +26,11 @@ from stepmark.writers.typesetting.wrapping import mathml_line, typst_line
 
 
 def render(template: str, templates: Path | None = None, /, **context: Any) -> str:
-    """Fill a `.typ`, `.html` or `.svg` template. A file in `templates` overrides ours by name."""
+    """Fill a `.typ`, `.html` or `.svg` template.
+
+    A file in the folder `templates`, if there is such a folder, overrides ours by name.
+    """
+    templates = templates if templates and templates.is_dir() else None
     environment = typst_environment if template.endswith(".typ") else html_environment
     try:
         return environment(templates).get_template(template).render(context)

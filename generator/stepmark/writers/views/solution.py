@@ -13,7 +13,7 @@ from stepmark.notation.functions import SYMBOLIC
 from stepmark.notation.latex import formula_latex, is_measured, places, value_latex
 from stepmark.notation.values import Value, each
 from stepmark.phrases import Language, phrases
-from stepmark.writers.figure import Plot, plot
+from stepmark.writers.pictures.figure import Plot, plot
 from stepmark.writers.views.lines import Line, line, symbols, worked_line
 from stepmark.writers.views.options import Option, right_option
 from stepmark.writers.views.sheet import Header, QuestionView, header, parts, question_view

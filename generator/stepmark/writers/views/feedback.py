@@ -1,29 +1,25 @@
-"""What a student's feedback says, in no particular format, and a class's feedback as files."""
+"""What a student's feedback says, in no particular format."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 
 from msgspec import Struct, structs
 
 from stepmark.course.key import Key, Sheet, Variant
 from stepmark.errors import AuthorError
-from stepmark.folder import file_stem
 from stepmark.grading.release import Release
-from stepmark.grading.results import Marked, Result, Results, shown, total
+from stepmark.grading.results import Marked, Result, shown, total
 from stepmark.grading.rules import Reveal
 from stepmark.marking.comments import describe
 from stepmark.marking.verdict import Status
 from stepmark.notation.formula import FormulaError
 from stepmark.notation.latex import formula_latex
 from stepmark.phrases import Language, phrases
-from stepmark.progress import Progress, silently
-from stepmark.writers.views.sheet import BlankView, Header, QuestionView, header, question_view
-from stepmark.writers.views.marking_key import key_entries
 from stepmark.writers.typesetting.maths import mathml
-from stepmark.writers.typesetting.pages import Page, write_pages
+from stepmark.writers.views.marking_key import key_entries
+from stepmark.writers.views.sheet import BlankView, Header, QuestionView, header, question_view
 from stepmark.writers.views.solution import WorkedQuestion, worked_question
 
 LONGEST_TYPED = 2000
@@ -71,25 +67,6 @@ class FeedbackView:
     notes: tuple[str, ...]
     """Plain: all that makes the score differ from the sum of the blanks."""
     questions: tuple[MarkedQuestion, ...]
-
-
-def write_feedback(
-    results: Results,
-    release: Release,
-    folder: Path,
-    progress: Progress = silently,
-    templates: Path | None = None,
-) -> None:
-    """A page for each student who handed in, and a PDF too if the rules ask for it."""
-    templates = templates if templates and templates.is_dir() else None
-    folder.mkdir()
-
-    def pages(result: Result) -> Iterator[Page]:
-        view = feedback_view(results.key, result, release)
-        yield Page("feedback", folder / file_stem(result.student), {"feedback": view})
-
-    formats = ("html", "pdf") if results.rules.pdf else ("html",)
-    write_pages(pages, results.students, formats, templates, progress, "Feedback")
 
 
 def feedback_view(key: Key, result: Result, release: Release | None = None) -> FeedbackView:
