@@ -50,8 +50,8 @@ class Marker:
             finding = self._judge(place, readings[0])
             if len(readings) > 1:
                 finding = _either(finding, self._judge(place, readings[1]))
-            self._trail.add(blank, finding)
             yield finding
+            self._trail.add(blank, finding)
 
     @cached_property
     def _reworking(self) -> Reworking:
