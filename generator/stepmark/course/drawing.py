@@ -15,7 +15,7 @@ from stepmark.errors import AuthorError, InputError, unknown
 from stepmark.exercises.exercise import BLANKS, Exercise
 from stepmark.exercises.library import author_fault
 from stepmark.exercises.steps import Step, work
-from stepmark.marking.scheme import Scheme
+from stepmark.marking.scheme import Method, Scheme
 from stepmark.notation.formula import formula
 from stepmark.notation.functions import SYMBOLIC
 from stepmark.notation.text import restored
@@ -63,7 +63,8 @@ class Drawer:
         self._unknowns = unknowns(question.unknowns)
         self._irrational = any(formula(step.formula).irrational for step in self._steps)
         self._mistakes = Mistakes(self._steps, figures)
-        self._refuse_unsolvable()
+        if remedy := self._unmet(self._fixed):
+            raise InputError(remedy)
 
     def draw(
         self,
@@ -112,7 +113,7 @@ class Drawer:
         try:
             values = work(self._steps, {**self._unknowns, **givens})
         except Undefined as error:
-            raise Unsuitable(str(error)) from None
+            raise Unsuitable(self._unmet(givens) or str(error)) from None
         for description, test in tests.items():
             if not holds(formula(test), values):
                 raise Unsuitable(f"not met: {description}")
@@ -139,9 +140,9 @@ class Drawer:
 
     @cached_property
     def _tests(self) -> Mapping[str, str]:
-        """The needs, and the wants that the teacher's own givens leave within reach."""
+        """The needs, and the wants that the teacher's own numbers leave within reach."""
         needs, wants = self.exercise.needs, self.exercise.wants
-        if not self._fixed:
+        if not self._fixed and not self.question.axes:
             return {**needs, **wants}
         probes, kept = self._probes(needs), dict(needs)
         for want, test in wants.items():
@@ -212,13 +213,18 @@ class Drawer:
             raise InputError(unknown("question", name, self._asked))
         return names
 
-    def _refuse_unsolvable(self) -> None:
-        """Test each need that the teacher's own givens decide, before anything is drawn."""
-        known, scheme = {**self._unknowns, **self._fixed}, Scheme(self._steps)
-        for remedy, need in self.exercise.needs.items():
-            test = scheme.method(Step("", "", need), frozenset())
+    @cached_property
+    def _needs(self) -> dict[str, Method]:
+        scheme, needs = Scheme(self._steps), self.exercise.needs
+        return {remedy: scheme.method(Step("", "", needs[remedy]), frozenset()) for remedy in needs}
+
+    def _unmet(self, givens: Values) -> str:
+        """The remedy for the first need that these givens are enough to break."""
+        known = {**self._unknowns, **givens}
+        for remedy, test in self._needs.items():
             if set(test.inputs) <= known.keys() and not holds(test, known):
-                raise InputError(remedy)
+                return remedy
+        return ""
 
     def _is_drawn(self, values: Values) -> bool:
         """Whether the data is ours, and of a size at which floats can check it."""

@@ -147,7 +147,9 @@ def _offered(
         if len(offered) == OPTIONS:
             break
         # From any option, not only the key, or the key would be the one in the middle.
-        offer(_near(rng.choice([old for old in offered if shape(old) == shape(right)]), rng), None)
+        near = _near(rng.choice([old for old in offered if shape(old) == shape(right)]), rng)
+        if not step.possible or holds(formula(step.possible), {**values, step.name: near}):
+            offer(near, None)
     return offered
 
 
