@@ -54,7 +54,7 @@ def tree_latex(tree: Node, symbols: Symbols) -> str:
 
 def polynomial_latex(coefficients: Sequence[Value], measured: bool = False) -> str:
     """The polynomial in x with these coefficients, the constant first; highest power first."""
-    terms = []
+    terms, measured = [], measured or is_measured(tuple(coefficients))
     for degree, coefficient in enumerate(coefficients):
         if coefficient:
             x = Piece("x" if degree == 1 else f"x^{{{degree}}}")

@@ -50,6 +50,9 @@ def _text(element: Element) -> str:
             return "√" + _factor(_row(element, parts))
         case "mroot", [operand, degree]:
             return f"{_factor(operand)}^(1/{_factor(degree)})"
+        case "mover", [base, accent] if _ACCENTS.get(accent) == "\u0304" and len(base) > 1:
+            # A bar on each letter would turn the mean of xy into the product of the means.
+            return f"mean({base})"
         case "mover", [base, accent] if accent in _ACCENTS:
             return "".join(letter + _ACCENTS[accent] for letter in base)
         case "msup" | "mover", [base, above]:
