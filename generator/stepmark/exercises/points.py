@@ -5,7 +5,8 @@ from random import Random
 
 from stepmark.exercises.exercise import Given, Known, Setting
 from stepmark.exercises.steps import Step
-from stepmark.notation.values import Kind
+from stepmark.notation.decimals import unit
+from stepmark.notation.values import Kind, Number, Rational, Value
 
 _HALVES = [Fraction(n, 2) for n in (1, 3, 4, 5, 6)]
 _FINER = [Fraction(n, 4) for n in (3, 5, 7, 9)] + [Fraction(n, 5) for n in (3, 4, 6, 7, 8, 9, 12)]
@@ -46,6 +47,12 @@ def draw_points(rng: Random, known: Known) -> list[tuple[int, int]] | None:
             if sum(ys) * y_parts % size == 0 and not collinear and not negative:
                 return list(zip(xs, ys, strict=True))
     return None
+
+
+def grain(points: Value) -> Number:
+    """A round amount of noise in y: 1 for drawn points, and 10,000 for house prices."""
+    ys = [y for _, y in points]
+    return max(unit((max(ys) - min(ys)) / 5, 1), Rational(1))
 
 
 SIZE = Setting("size", "how many points", range(3, 8), {"easy": 3, "standard": 4, "hard": 5})

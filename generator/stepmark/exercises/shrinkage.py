@@ -23,7 +23,8 @@ def draw_shrunk_points(
     places, plain_finest = _RECIPES[known["level"]]
     for _ in range(30):
         xs = tuple(sorted(rng.sample(places, known["size"])))
-        if tidy := _tidy_lines(xs, plain_finest, penalties, finest):
+        # With Σx = 0 the equations come apart, and that sheet would be easier than the rest.
+        if sum(xs) and (tidy := _tidy_lines(xs, plain_finest, penalties, finest)):
             sxy, sy, w, b = rng.choice(tidy)
             rows = [(x, 1) for x in xs]
             line = outputs(rows, (w, b), [0] * len(xs))

@@ -104,4 +104,5 @@ EXERCISE = Exercise(
     ],
     steps=STEPS,
     check=check,
+    needs={"a variance needs several models; give more predictions": "count(predictions) >= 2"},
 )

@@ -54,7 +54,9 @@ def rivals(points: Value, fineness: int) -> list[Value]:
 def draw_lines(rng: Random, known: Known) -> Value:
     grids = (2, 5, 10, 20) if known["level"] == "hard" else (1, 2, 5, 10, 20)
     pairs = next(filter(None, (rivals(known["points"], fineness) for fineness in grids)), None)
-    return rng.choice(pairs) if pairs else None
+    # Points on a line, say, have no rivals, and then any two lines will do.
+    x, y = known["points"][0]
+    return rng.choice(pairs) if pairs else [(w, y - w * x) for w in rng.sample(range(-3, 4), 2)]
 
 
 def losses(k: int, easy: bool) -> tuple[Step, ...]:
@@ -126,6 +128,7 @@ EXERCISE = Exercise(
             "count(lines) == 2 and count(lines[1]) == 2"
         )
     },
+    wants={"the two losses disagree": "(mse1 - mse2) * (mae1 - mae2) < 0"},
     distinct=("points",),
     figure=Figure("points", {"line_1": "[b1, w1]", "line_2": "[b2, w2]"}),
 )

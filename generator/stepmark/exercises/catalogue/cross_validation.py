@@ -17,9 +17,10 @@ MODELS = ("constant", "line")
 ALL, TRAINING = "fitted_on_all", "scored_on_training"
 
 
-def draw_points(rng: Random, known: Known) -> list[tuple[int, int]]:
+def draw_points(rng: Random, known: Known) -> list[tuple[int, int]] | None:
     """Some sheets have little trend, so that either model may win."""
-    size, folds, centre = known["size"], known["folds"], rng.randint(2, 6)
+    size = len(known["fold"]) if "fold" in known else known["size"]
+    folds, centre = known["folds"], rng.randint(2, 6)
     trend, height = rng.randint(-6, 6), rng.randint(3, 6)
     if size != 2 * folds:
         xs = rng.sample(range(size + 2), size)
@@ -27,18 +28,24 @@ def draw_points(rng: Random, known: Known) -> list[tuple[int, int]]:
     # Each fold is a pair on a line of its own, either side of one centre, so that fits are tidy.
     widths = rng.sample([1, 2, *rng.choices((1, 2), k=folds - 2)], folds)
     lifts, tilts = (rng.sample((-3, -2, -1, 1, 2, 3), folds) for _ in range(2))
-    return [
-        (centre + d, height + lift + (trend + tilt) * d)
+    points = [
+        (centre + side * width, height + lift + (trend + tilt) * side * width)
+        for side in (-1, 1)
         for width, lift, tilt in zip(widths, lifts, tilts, strict=True)
-        for d in (-width, width)
     ]
+    # A point in two folds would be scored by a model that has seen it.
+    return points if len(set(points)) == size else None
 
 
 def draw_folds(rng: Random, known: Known) -> list[int]:
+    """Dealt in turn, since points sorted by x would make every fold an extrapolation."""
     size, folds = len(known["points"]), known["folds"]
     if size < folds or size * (folds - 1) < 2 * folds:
-        raise InputError(f"{size} points do not make {folds} folds; change `size` or `folds`")
-    return [place * folds // size + 1 for place in range(size)]
+        raise InputError(
+            f"{size} points do not make {folds} folds that each leave two points for the line; "
+            "use more points, or change `folds`"
+        )
+    return [place % folds + 1 for place in range(size)]
 
 
 def held_out(k: int, fits_asked: bool) -> tuple[Step, ...]:

@@ -41,7 +41,9 @@ def draw_errors(rng: Random, known: Known) -> list[tuple[Number, ...]]:
     test = [error + rng.choice((-1, 1, 2, 3)) for error in validation[:under]]
     test += [max(good) + rng.randint(1, 2) * (1 if error < max(good) else -1) for error in good]
     test += [error + rng.choice((-1, 1)) * (error // 7) for error in validation[-over:]]
-    degrees = sorted(rng.sample(range(1, count + 5), count))
+    named = {known[name] for name in ("degree", "other") if name in known}
+    spare = [degree for degree in range(1, count + 5) if degree not in named]
+    degrees = sorted([*named, *rng.sample(spare, count - len(named))])
     rows = zip(degrees, train, validation, test, strict=True)
     return [(degree, *(error * noise / floor for error in errors)) for degree, *errors in rows]
 
@@ -54,7 +56,7 @@ def draw_degree(rng: Random, known: Known) -> Number:
     unused = [side for side in sides if all(row[0] != picked for row in side)]
     poor = [[row[0] for row in side if 2 * row[2] > 3 * best[2]] for side in unused]
     others = [row[0] for row in rows if row[0] != picked]
-    return rng.choice(rng.choice(list(filter(None, poor)) or [others or [picked]]))
+    return rng.choice(rng.choice(list(filter(None, poor)) or [others]))
 
 
 def looked_up(name: str, symbol: str, formula: str) -> Step:
@@ -100,7 +102,7 @@ STEPS = (
     ),
     follows("cause", CAUSES, "fit", FITS),
     follows("remedy", REMEDIES, "cause", CAUSES),
-    Step("gap_other", r"\Delta_2'", "validation_other - train_other", asked=False),
+    Step("gap_other", r"\Delta'_2", "validation_other - train_other", asked=False),
     Step(
         "more_data",
         "",
@@ -164,8 +166,10 @@ EXERCISE = Exercise(
     check=check,
     needs={
         "give each row of errors as (degree, training, validation, test)": "count(errors[1]) == 4",
+        "give errors a row for each of at least two degrees": "count(errors) >= 2",
         "a mean squared error cannot be negative; change errors": "errors >= 0",
         "the noise level is a variance; make it positive": "noise > 0",
+        "degree and other are two models to compare; make them differ": "degree != other",
         "degree must be in exactly one row of errors": "count(degrees[degrees == degree]) == 1",
         "other must be in exactly one row of errors": "count(degrees[degrees == other]) == 1",
         "two degrees tie for the lowest validation error; change one": "argmin(validation) > 0",

@@ -1,7 +1,6 @@
 """With Gaussian noise, the likeliest line is the least-squares line."""
 
 from dataclasses import replace
-from fractions import Fraction
 from random import Random
 from statistics import NormalDist
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 
 from stepmark.exercises.catalogue import line_fit
 from stepmark.exercises.exercise import Exercise, Figure, Given, Known
-from stepmark.exercises.points import A_LINE, POINTS, SIZE, XY
+from stepmark.exercises.points import A_LINE, POINTS, SIZE, XY, grain
 from stepmark.exercises.steps import Step
 
 # Twice σ, by level. σ is never 1, which is its own square.
@@ -96,6 +95,10 @@ def steps(known: Known) -> list[Step]:
     ]
 
 
+def draw_sigma(rng: Random, known: Known) -> Any:
+    return grain(known["points"]) * rng.choice(_DOUBLED[known["level"]]) / 2
+
+
 def near_the_points(k: int) -> list[Given]:
     """A whole slope and intercept, so that a candidate is plausible and quick to score."""
 
@@ -105,7 +108,9 @@ def near_the_points(k: int) -> list[Given]:
 
     def intercept(rng: Random, known: Known) -> Any:
         heights = [y - known[f"w{k}"] * x for x, y in known["points"]]
-        return sum(heights) // len(heights) + rng.randint(-1, 2) or rng.choice((-1, 1))
+        step = grain(known["points"])
+        steps = sum(heights) // (len(heights) * step) + rng.randint(-1, 2)
+        return step * (steps or rng.choice((-1, 1)))
 
     return [Given(f"w{k}", f"w_{k}", slope), Given(f"b{k}", f"b_{k}", intercept)]
 
@@ -139,9 +144,7 @@ EXERCISE = Exercise(
     settings=[SIZE],
     givens=[
         POINTS,
-        Given(
-            "sigma", r"\sigma", lambda rng, known: Fraction(rng.choice(_DOUBLED[known["level"]]), 2)
-        ),
+        Given("sigma", r"\sigma", draw_sigma),
         *near_the_points(1),
         *near_the_points(2),
         Given("x_new", "x_*", line_fit.draw_new_x),

@@ -49,7 +49,7 @@ def length(k: int) -> Step:
         f"length{k}",
         f"s_{k}",
         f"sqrt({across}^2 + {up}^2)",
-        routes=(f"abs(eta) * sqrt(grad_w{suffix}^2 + grad_b{suffix}^2)",),
+        routes=(f"eta * sqrt(grad_w{suffix}^2 + grad_b{suffix}^2)",),
         mistakes={
             "root_left_out": f"{across}^2 + {up}^2",
             "gradient_for_step": f"sqrt(grad_w{suffix}^2 + grad_b{suffix}^2)",
@@ -108,7 +108,11 @@ EXERCISE = Exercise(
     ],
     steps=steps,
     check=check,
-    needs=PAIRS,
+    needs=PAIRS
+    | {
+        "eta is a learning rate, so make it positive": "eta > 0",
+        "epsilon is a length, so make it positive": "epsilon > 0",
+    },
     distinct=("points",),
     figure=Figure("points", {"reached": "[reached[2], reached[1]]", "start": "[b0, w0]"}),
 )

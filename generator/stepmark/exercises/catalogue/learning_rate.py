@@ -20,8 +20,8 @@ _BANDS = ((8, 20), (35, 75), (115, 250))
 
 def draw_points(rng: Random, known: Known) -> list[tuple[int, int]]:
     size, easy = known["size"], known["level"] == "easy"
-    xs = rng.sample(range(1, size + 2) if easy else (-3, -2, -1, 1, 2, 3, 4, 5), size)
-    slope = rng.choice((2, 3, 4, 5) if easy else (-3, -2, -1, 1, 2, 3, 4))
+    xs = rng.sample(range(1, size + 3) if easy else (-3, -2, -1, 1, 2, 3, 4, 5), size)
+    slope = rng.choice((2, 3, 4, 5, 6) if easy else (-3, -2, -1, 1, 2, 3, 4))
     return [(x, slope * x + rng.randint(-2, 2)) for x in sorted(xs)]
 
 
@@ -158,9 +158,11 @@ EXERCISE = Exercise(
     | {
         "every x is 0, so the loss does not depend on w; change an x": "any(x != 0)",
         "give three positive rates, such as (0.01, 0.1, 0.5)": "count(rates) == 3 and rates > 0",
+        "make the three rates differ": "all([eta1, eta2, eta3] != [eta2, eta3, eta1])",
         "w0 is already the best slope, so no rate moves it; change w0": "grad_w != 0",
         "two of the rates tie for the lowest loss; change one": "argmin([loss1, loss2, loss3]) > 0",
     },
+    wants={"each step ends on a short decimal": "denominator([w1, w2, w3]) <= 10"},
     distinct=("points",),
     figure=Figure("points", {"start": "[0, w0]"} | {f"rate_{k}": f"[0, w{k}]" for k in (1, 2, 3)}),
 )

@@ -122,10 +122,5 @@ EXERCISE = Exercise(
     check=check,
     unknowns=("w", "b"),
     needs=A_LINE,
-    wants={
-        "a slope solved alone moves the intercept by more than rounding does": (
-            "10 * abs(x_mean * xy_mean) > abs(y_mean) * xx_mean"
-        )
-    },
     figure=Figure("points", {"best": "[b_best, w_best]"}),
 )

@@ -16,16 +16,16 @@ from stepmark.exercises.matrices import (
     check_sums,
     float_design,
 )
-from stepmark.exercises.points import A_LINE, POINTS, SIZE
+from stepmark.exercises.points import A_LINE, POINTS, SIZE, grain
 from stepmark.exercises.shrinkage import draw_shrunk_points
 from stepmark.exercises.steps import Step
 
 _HALF, _THIRD = Fraction(1, 2), Fraction(1, 3)
 # σ/σ₀ by level. It is never 1, which would hide every mistake in the ratio.
 _RATIOS = {
-    "easy": (2, 3, _HALF),
+    "easy": (2, 3, 4, _HALF),
     "standard": (2, 3, 4, _HALF, 3 * _HALF),
-    "hard": (_HALF, 3 * _HALF, 5 * _HALF, 2 * _THIRD),
+    "hard": (_HALF, 3 * _HALF, 5 * _HALF, 2 * _THIRD, 4 * _THIRD),
 }
 
 
@@ -84,7 +84,7 @@ def steps(known: Known) -> list[Step]:
             "wide_limit",
             r"\hat{\mathbf{w}}_{\infty}",
             "solve(gram, moment)",
-            mistakes={"wider_penalises_more": "0 * moment"},
+            mistakes={"wider_penalises_more": "[0, 0]"},
         ),
     ]
 
@@ -92,7 +92,7 @@ def steps(known: Known) -> list[Step]:
 def draw_sigma(rng: Random, known: Known) -> Any:
     if "sigma0" in known:
         return Fraction(str(known["sigma0"])) * rng.choice(_RATIOS[known["level"]])
-    return rng.randint(1, 6)
+    return rng.randint(1, 6) * (grain(known["points"]) if "points" in known else 1)
 
 
 def draw_sigma0(rng: Random, known: Known) -> Any:

@@ -81,7 +81,9 @@ def draw_points(rng: Random, known: Known) -> list[tuple[int, int]] | None:
         return None
     bend = rng.choice((-3, -2, -1, 1, 2, 3))
     weights = rng.randint(-8, 8), -bend * (xs[0] + xs[-1]) + rng.randint(-4, 4), bend
-    ys = outputs([(1, x, x * x) for x in xs], weights, noises[rng.randrange(len(noises))])
+    # Four points leave their residuals one direction, so only its length can vary the error.
+    noise = noises[rng.randrange(len(noises))] * rng.randint(1, 3 if len(xs) == 4 else 1)
+    ys = outputs([(1, x, x * x) for x in xs], weights, noise)
     return list(zip(xs, map(int, ys), strict=True)) if max(map(abs, ys)) <= 25 else None
 
 
@@ -132,7 +134,7 @@ EXERCISE = Exercise(
         f"model is one of {', '.join(LINEAR + NOT_LINEAR)}": f"any(model == {LINEAR + NOT_LINEAR})",
     },
     wants={
-        "the line is tidy too": "denominator(line) <= 10",
+        "the line is tidy too": "denominator(line) <= 10 and denominator(line) != 7",
         "every weight has a part to play": "all(weights != 0)",
         "the parabola misses a point, if it can": "mse > 0 or count(x) == 3",
     },

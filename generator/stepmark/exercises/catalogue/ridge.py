@@ -54,7 +54,7 @@ def steps(known: Known) -> list[Step]:
             Step(name, f"J({symbol})", text, mistakes=mistakes),
         ]
 
-    matrix = "D" if free else "I"
+    matrix = "M" if free else "I"
     return [
         *LINE_DESIGN,
         Step("pattern", matrix, pattern, asked=False, quiet=True),

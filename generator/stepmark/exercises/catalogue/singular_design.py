@@ -33,6 +33,7 @@ def steps(known: Known) -> list[Step]:
             "rank(X)",
             routes=("rank(gram)",),
             mistakes={"columns_counted": "count(X[1])"},
+            possible="rank <= count(X[1])",
             count=True,
             shown="",
         ),
