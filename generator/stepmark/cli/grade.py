@@ -40,7 +40,7 @@ def command(
     ANSWERS are files, folders or zips; they add to what was graded before. With none, all that is
     on record is marked again. The options for feedback are remembered.
     """
-    from stepmark.writers.marks import marks_json
+    from stepmark.writers.marks import likeness_json, marks_json
 
     done = stepmark.grade(
         directory,
@@ -52,7 +52,8 @@ def command(
         progress=progress,
     )
     if as_json:
-        echo_json(marks_json(done.results))
+        alike = list(map(likeness_json, done.likenesses))
+        echo_json({**marks_json(done.results), "likenesses": alike})
     else:
         echo_graded(done)
 
@@ -79,6 +80,9 @@ def echo_graded(done: "Graded") -> None:
     if done.held_back:
         click.echo(f"Right answers are held back from {done.held_back}; --release shows them")
     click.echo(f"Marks and feedback: {folder.results}")
+    click.echo(f"What to teach again: {folder.results / 'report.html'}")
+    if done.likenesses:
+        click.echo(f"Sheets that match someone else's: {len(done.likenesses)}, in that report")
     click.echo(f"Deadline and other rules: {rules_path(folder)}")
 
 

@@ -176,8 +176,10 @@ def _question(
 
 def _mistakes(question: Question, work: Sequence[Sequence[Marked]]) -> Iterator[MistakeFigures]:
     """A student who repeats a mistake in a question counts once."""
-    made = defaultdict(list)
+    made, unmixed = defaultdict(list), set()
     for answers in work:
+        # The clearest example has no earlier error mixed into it.
+        unmixed.add(id(next((one for one in answers if status_of(one) is Status.WRONG), None)))
         named = (one for one in reversed(answers) if one.verdict.mistake)
         firsts = {one.verdict.mistake: one for one in named if status_of(one) is Status.WRONG}
         for name, marked in firsts.items():
@@ -185,7 +187,8 @@ def _mistakes(question: Question, work: Sequence[Sequence[Marked]]) -> Iterator[
     asked = Counter(marked.blank.step.name for answers in work for marked in answers)
     for name, examples in made.items():
         ((usual, _),) = Counter(one.blank.id for one in examples).most_common(1)
-        example = next(one for one in examples if one.blank.id == usual)
+        there = [one for one in examples if one.blank.id == usual]
+        example = next((one for one in there if id(one) in unmixed), there[0])
         # No sheet has two of a bank's questions on one misconception.
         tempted = sum(asked[step.name] for step in question.steps if name in step.mistakes)
         chances = tempted if is_bank(question) else len(work)

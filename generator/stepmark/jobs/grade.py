@@ -9,6 +9,7 @@ from pathlib import Path
 from stepmark.course.key import Key
 from stepmark.course.key_file import read_key
 from stepmark.folder import Folder, replacing
+from stepmark.grading.copying import Likeness, likenesses
 from stepmark.grading.intake import collect
 from stepmark.grading.record import Record
 from stepmark.grading.release import Release
@@ -19,6 +20,7 @@ from stepmark.grading.rules import Reveal, read_rules, write_rules
 from stepmark.grading.submission import Problem
 from stepmark.progress import Progress, silently
 from stepmark.writers.marks import write_marks
+from stepmark.writers.report import report_page
 from stepmark.writers.results.feedback import write_feedback
 
 
@@ -30,6 +32,8 @@ class Graded:
     """Problems with files from other runs. They stand until the file is given again."""
     held_back: int
     """How many students' feedback lacks right values that were asked for."""
+    likenesses: Sequence[Likeness]
+    """Answers that match another sheet's key or another student's. They change no mark."""
 
 
 def grade(
@@ -84,5 +88,7 @@ def publish(
     release = Release(results.key, review.history, results.rules, datetime.now())
     write_marks(results, earlier, draft)
     write_feedback(results, release, draft / "feedback", progress, review.folder.templates)
+    alike = likenesses(results)
+    (draft / "report.html").write_bytes(report_page(results, alike).encode())
     held_back = sum(any(map(release.holds_back, one.sheet.questions)) for one in results.students)
-    return Graded(review.folder, results, earlier, held_back)
+    return Graded(review.folder, results, earlier, held_back, alike)

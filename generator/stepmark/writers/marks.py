@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from stepmark.grading.changes import Change
+from stepmark.grading.copying import Likeness
 from stepmark.grading.results import Marked, Result, Results, shown, total
 from stepmark.grading.submission import Problem
 from stepmark.tables import Cell, csv_bytes, xlsx_bytes
@@ -75,6 +76,18 @@ def marks_json(results: Results) -> dict[str, Any]:
         "students": [_student_json(result) for result in results.students],
         "missing": [sheet.student for sheet in results.missing],
         "problems": [{"message": one.message, "student": one.student} for one in results.problems],
+    }
+
+
+def likeness_json(likeness: Likeness) -> dict[str, Any]:
+    return {
+        "student": likeness.student.student,
+        "source": likeness.source,
+        "others": [sheet.student for sheet in likeness.others],
+        "blanks": {
+            match.marked.blank.id: {"typed": match.marked.typed, "theirs": match.theirs}
+            for match in likeness.matches
+        },
     }
 
 

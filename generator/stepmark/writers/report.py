@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from stepmark.course.key import Blank
+from stepmark.grading.clues import key_text
+from stepmark.grading.copying import Likeness, likenesses
 from stepmark.grading.intake.upload import quoted
 from stepmark.grading.results import Results, shown
 from stepmark.grading.statistics import (
@@ -23,6 +25,7 @@ from stepmark.writers.views.options import option_text
 from stepmark.writers.views.wording import Wording
 
 MOST_LESSONS = 5
+MOST_NAMED = 5
 LONGEST_EXAMPLE = 120
 WEAK_SUCCESS = 0.8
 """A step whose mean credit is lower is worth going over."""
@@ -43,9 +46,12 @@ class MistakeView:
     right: str
 
 
-def report_page(results: Results, language: Language | None = None) -> str:
-    """The whole page, which needs no other file. It holds answers and names, so is private."""
-    language = language or results.key.language
+def report_page(results: Results, alike: Sequence[Likeness] | None = None) -> str:
+    """The whole page, which needs no other file. It holds answers and names, so is private.
+
+    Give `alike` if the likenesses have been found already.
+    """
+    language = results.key.language
     figures = class_statistics(results)
     mistakes = [_mistake_view(one, language) for one in figures.mistakes]
     marked = (one for result in results.students for one in result.blanks.values())
@@ -58,6 +64,10 @@ def report_page(results: Results, language: Language | None = None) -> str:
         other_mistakes=mistakes[MOST_LESSONS:],
         weak_steps=_weak_steps(figures),
         unread=sum(one.needs_review for one in marked),
+        likenesses=likenesses(results) if alike is None else alike,
+        most_named=MOST_NAMED,
+        quoted=partial(quoted, limit=LONGEST_EXAMPLE),
+        key_text=key_text,
         ask=partial(_ask, language=language),
         title=partial(_title, language=language),
         is_bank=is_bank,

@@ -1,0 +1,90 @@
+"""Who has a given value in a blank, found without looking through the class.
+
+Floats are enough here: the index finds resemblances, and no mark depends on it.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from stepmark.notation.formula import FormulaError
+from stepmark.notation.text import restored
+from stepmark.notation.values import coefficients, entries
+
+_PLAIN = re.compile(r"(-?\d{1,40}(?:\.\d{1,40})?)(?:/([1-9]\d{0,40}))?")
+_DECIMAL = re.compile(r"\d\.\d|\de-?\d")
+_EXACTLY = 1e-10
+
+
+class Written(NamedTuple):
+    """An answer's numbers, and how far from each one the value behind it may be."""
+
+    numbers: tuple[float, ...]
+    slack: float
+
+    def stands_for(self, numbers: tuple[float, ...]) -> bool:
+        return len(numbers) == len(self.numbers) and all(
+            abs(own - other) <= self.slack for own, other in zip(self.numbers, numbers, strict=True)
+        )
+
+
+class AnswerIndex:
+    """One blank's values, in order of size, so that a rounded one is found among its neighbours."""
+
+    def __init__(self, held: Iterable[tuple[str, str]], unknowns: tuple[str, ...] = ()) -> None:
+        """`held` pairs each student with a value, in the notation of formulas."""
+        holders = defaultdict(list)
+        for student, text in held:
+            holders[text].append(student)
+        self.size = sum(map(len, holders.values()))
+        values = ((numbers_in(text, unknowns), students) for text, students in holders.items())
+        self._values = sorted(values, key=lambda value: _size(value[0]))
+        self._sizes = [_size(numbers) for numbers, _ in self._values]
+        self.holders = lru_cache(maxsize=None)(self._holders)
+
+    def _holders(self, answer: Written) -> frozenset[str]:
+        size, slack = _size(answer.numbers), answer.slack * len(answer.numbers)
+        near = slice(
+            bisect_left(self._sizes, size - slack), bisect_right(self._sizes, size + slack)
+        )
+        found = (students for numbers, students in self._values[near] if answer.stands_for(numbers))
+        return frozenset().union(*found)
+
+
+def written(text: str, unknowns: tuple[str, ...] = ()) -> Written:
+    """A decimal may be rounded or cut off, at its third figure or its second place."""
+    numbers, rounded = numbers_in(text, unknowns), bool(_DECIMAL.search(text))
+
+    def slack(number: float) -> float:
+        figures, _, exponent = f"{number:.2e}".partition("e")
+        if not number or not (rounded or ("/" not in text and abs(number) >= 100)):
+            return abs(number) * _EXACTLY
+        third = 0.999 * 10.0 ** (int(exponent) - 2)
+        return 10 * third if figures.endswith("0") and abs(number) < 1 else third
+
+    # Entries are worked from one another, so a small one is no surer than a large one.
+    return Written(numbers, max(map(slack, numbers), default=0))
+
+
+@lru_cache(maxsize=1 << 17)
+def numbers_in(text: str, unknowns: tuple[str, ...] = ()) -> tuple[float, ...]:
+    """A value's entries, or an expression's coefficients. Empty if it has none that fit a float."""
+    if plain := _PLAIN.fullmatch(text):
+        return (float(plain[1]) / float(plain[2] or 1),)
+    if text.startswith("["):
+        parts = text.replace("[", "").replace("]", "").split(", ")
+        return tuple([number for part in parts for number in numbers_in(part, unknowns)])
+    if not text:
+        return ()
+    try:
+        (value,) = entries(restored(text, unknowns))
+        return tuple(sorted(map(float, coefficients(value).values())))
+    except (FormulaError, ValueError, OverflowError):
+        return ()
+
+
+def _size(numbers: tuple[float, ...]) -> float:
+    return sum(map(abs, numbers))

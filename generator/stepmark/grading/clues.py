@@ -1,0 +1,115 @@
+"""Which of a student's answers could have come from somebody else, and what each is worth.
+
+Worth is in bits: an answer of 10 bits matches a stranger's by chance about one time in 1,000.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from math import isclose, log2
+from typing import NamedTuple
+
+from stepmark.course.key import Blank
+from stepmark.grading.answer_index import Written, numbers_in, written
+from stepmark.grading.results import Marked, Result
+from stepmark.grading.statistics import status_of
+from stepmark.marking.verdict import Status
+from stepmark.notation.text import as_typed
+
+_BITS_PER_DIGIT = log2(6)
+_MOST_BITS_PER_NUMBER = 12
+_MOST_BITS = 20
+_CARRIED_BITS = 2
+"""Little, since a carried answer mostly follows from the clues before it."""
+_MOST_BITS_ON_SHARED_NUMBERS = 7
+"""From the same numbers, honest students can reach the same wrong value in many ways."""
+_GUESS_BITS = 3
+"""Small whole numbers are what everybody guesses."""
+_GUESS = re.compile(r"-?\d{1,3}")
+_NUMERAL = re.compile(r"[\d.]+")
+
+
+class Clue(NamedTuple):
+    marked: Marked
+    answer: Written
+    bits: float
+    """By its spelling alone: 158/675 is rarer than 3."""
+
+    @property
+    def is_carried(self) -> bool:
+        return self.marked.verdict.status is Status.CARRIED
+
+    @property
+    def most_bits(self) -> float:
+        """However few of the class turn out to have it."""
+        return _CARRIED_BITS if self.is_carried else self.bits + _BITS_PER_DIGIT
+
+    def most_bits_as_a_slip(self, same_numbers: bool) -> float:
+        """Beside another student's answer, which honest habits can give as well."""
+        text = self.marked.verdict.read
+        most = min(self.most_bits, _GUESS_BITS) if _GUESS.fullmatch(text) else self.most_bits
+        if not same_numbers:
+            return most
+        # A short decimal near the right value may be only that, rounded too far by both.
+        pairs = zip(self.answer.numbers, _right(self.marked.blank), strict=False)
+        is_near = all(isclose(*pair, rel_tol=0.3, abs_tol=0.1) for pair in pairs)
+        if self.is_carried or (is_near and "/" not in text and _digits(text) < 3):
+            return 0
+        return min(most, self.bits, _MOST_BITS_ON_SHARED_NUMBERS)
+
+
+def clues_of(result: Result) -> list[Clue]:
+    """The wrong answers that nothing explains, and those that were carried on from them."""
+    missed = [
+        marked
+        for marked in result.blanks.values()
+        if marked.verdict.status is not Status.CORRECT
+        and status_of(marked) in (Status.WRONG, Status.CARRIED)
+        and not marked.verdict.mistake
+        and not is_choice(marked.blank)
+    ]
+    clues: dict[str, Clue] = {}
+    for marked, answer in _without_fillers(missed):
+        blank, verdict = marked.blank, marked.verdict
+        right = _right(blank)
+        misshapen = verdict.read.count(",") != key_text(blank).count(",")
+        if misshapen or answer.stands_for(right):
+            continue
+        # Of a vector, a matrix or an expression, only the numbers that are not their own count.
+        new = {n for n in answer.numbers if all(abs(n - own) > answer.slack for own in right)}
+        each = _digits(verdict.read) * _BITS_PER_DIGIT / len(answer.numbers)
+        bits = max(len(new), 1) * min(each, _MOST_BITS_PER_NUMBER)
+        if verdict.status is Status.WRONG or f"{blank.question.id}.{verdict.origin}" in clues:
+            clues[blank.id] = Clue(marked, answer, min(bits, _MOST_BITS))
+    return list(clues.values())
+
+
+def is_choice(blank: Blank) -> bool:
+    """With so few options, honest students often pick the same wrong one."""
+    return blank.step.name in blank.variant.options or key_text(blank) in ("true", "false")
+
+
+def key_text(blank: Blank) -> str:
+    return as_typed(blank.variant.answers[blank.step.name])
+
+
+def _right(blank: Blank) -> tuple[float, ...]:
+    return numbers_in(key_text(blank), blank.question.unknowns)
+
+
+def _without_fillers(missed: Sequence[Marked]) -> Iterator[tuple[Marked, Written]]:
+    """Fillers are 0 and ±1, a value that is used three times, and counting: 7, 8, 9."""
+    answers = [written(one.verdict.read, one.blank.question.unknowns) for one in missed]
+    values = [answer.numbers for answer in answers]
+    counting: set[tuple[float, ...]] = set()
+    for run in zip(values, values[1:], values[2:], strict=False):
+        if run[0] and run == tuple((run[0][0] + more,) for more in range(3)):
+            counting.update(run)
+    for marked, answer, value in zip(missed, answers, values, strict=True):
+        if set(value) - {0, 1, -1} and values.count(value) < 3 and value not in counting:
+            yield marked, answer
+
+
+def _digits(text: str) -> int:
+    """The significant digits. Of one numeral, only three count."""
+    numerals = _NUMERAL.findall(text)
+    return sum(min(len(numeral.replace(".", "").strip("0")), 3) for numeral in numerals)
