@@ -6,7 +6,7 @@
 {% include "preamble.typ" without context +%}
 {{ pages(header) }}
 
-#let (sign, hue) = (0, 1).map(part => status => (
+#let looks = (
   correct: ("✓", rgb("#17663a")),
   carried: ("→", rgb("#1f4e8c")),
   imprecise: ("≈", rgb("#805300")),
@@ -14,7 +14,9 @@
   unreadable: ("?", rgb("#63379b")),
   blank: ("–", faint),
   teacher: ("✎", rgb("#63379b")),
-).at(status).at(part))
+)
+#let sign(status) = looks.at(status).first()
+#let hue(status) = looks.at(status).last()
 
 // What was typed, free to break anywhere if it is long.
 #let verbatim(caption, body) = aside(caption) + h(0.5em) + text(
@@ -33,7 +35,7 @@
   grid(
     columns: (2.2em, 1fr, auto),
     row-gutter: 0.7em,
-    strong(label),
+    narrow(label, 1.9em),
     ask,
     text(size: 9pt, h(1em) + text(fill: hue(status), sign(status) + h(0.4em) + strong(name)) + h(0.8em) + marks),
     ..lines.pos().map(line => grid.cell(x: 1, colspan: 2, {

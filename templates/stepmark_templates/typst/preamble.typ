@@ -89,13 +89,21 @@
   par(hanging-indent: 1.8em, leading: 0.7em, line)
 })
 
+// A label in bold. A wide one, such as 1mm, is made smaller but stays on its line.
+#let narrow(label, room) = text(weight: "bold", if label.len() < 3 { label } else {
+  context {
+    let share = room.to-absolute() / measure(label).width
+    if share < 1 { sym.zws + text(size: share * 1em, label) } else { label }
+  }
+})
+
 // A label in the margin, and what it labels.
 #let labelled(label, body, ..style) = block(
   width: 100%,
   inset: (left: 2.4em),
   breakable: false,
   ..style,
-  place(dx: -2.4em, text(weight: "bold", label)) + body,
+  place(dx: -2.4em, narrow(label, 2.1em)) + body,
 )
 
 // Room to work in, and at its foot a box that fits this kind of answer.

@@ -105,3 +105,15 @@ def test_a_fault_in_a_teachers_template_names_the_file(tmp_path, template):
     (tmp_path / "sheet.html").write_text(template, encoding="utf-8")
     with pytest.raises(AuthorError, match=r"sheet\.html"):
         render("sheet.html", tmp_path)
+
+
+@pytest.mark.parametrize("label", ["1m", "(10)", "1mm", "12www"])
+def test_a_label_keeps_clear_of_its_text(label):
+    source = typst_environment().from_string(
+        '{% include "preamble.typ" +%}\n#show: paper\n#labelled({{ label }})[X]'
+    )
+    page = PdfDocument(pdf(source.render(label=label)))[0].get_textpage()
+    text = page.get_text_range()
+    _, _, label_ends, _ = page.get_charbox(text.rindex(label[-1]))
+    text_starts, *_ = page.get_charbox(text.index("X"))
+    assert text_starts - label_ends > 3
