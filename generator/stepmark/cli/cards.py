@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 import stepmark
-from stepmark.cli.terminal import FOLDER, exercises_option, progress
+from stepmark.cli.terminal import FOLDER, LANGUAGE, PAPER, exercises_option, progress
 from stepmark.errors import InputError
 
 
@@ -14,11 +14,7 @@ from stepmark.errors import InputError
     type=click.Path(path_type=Path),
     help="A .apkg, .pdf, .html or .tsv file; with --personal, a folder.",
 )
-@click.option(
-    "--language",
-    type=click.Choice(["en", "zh"], case_sensitive=False),
-    help="By default English, or the assignment's.",
-)
+@click.option("--language", type=LANGUAGE, help="By default English, or the assignment's.")
 @click.option(
     "--topic", "topics", multiple=True, metavar="TOPIC", help="Only this; may be repeated."
 )
@@ -28,7 +24,7 @@ from stepmark.errors import InputError
     help="Only what this assignment file or folder sets.",
 )
 @click.option("--seed", default="", help="Gives the drills other numbers.")
-@click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False))
+@click.option("--paper", type=PAPER)
 @exercises_option
 @click.option(
     "--personal",

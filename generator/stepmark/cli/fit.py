@@ -1,13 +1,13 @@
-"""`stepmark fit`"""
-
 import csv
 import json
 from typing import Any
 
 import click
 
+import stepmark
 
-@click.command()
+
+@click.command("fit")
 @click.argument("data")
 @click.option("--target", required=True, metavar="COLUMN", help="The column to predict.")
 @click.option(
@@ -27,10 +27,9 @@ import click
 @click.option("--json", "as_json", is_flag=True, help="Print exact values as JSON.")
 def command(columns: tuple[str, ...], no_intercept: bool, as_json: bool, **options: Any) -> None:
     """Fit a real table (CSV or xlsx) exactly, and by gradient descent."""
-    from stepmark.jobs.fit import fit
     from stepmark.writers.fit.text import fit_json, fit_text
 
     lists = csv.reader((" ".join(names.split()) for names in columns), skipinitialspace=True)
     names = [name for row in lists for name in row if name]
-    found = fit(columns=names, intercept=not no_intercept, **options)
+    found = stepmark.fit(columns=names, intercept=not no_intercept, **options)
     click.echo(json.dumps(fit_json(*found), indent=2) if as_json else fit_text(*found))

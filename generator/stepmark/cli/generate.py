@@ -1,4 +1,4 @@
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,26 +14,10 @@ from stepmark.cli.terminal import FILE, FOLDER, progress
 @click.option("--format", "formats", default="pdf,html", show_default=True, help="Also: xlsx.")
 @click.option("--fresh", metavar="ID", multiple=True, help="Give this student new numbers.")
 @click.option("--reissue", is_flag=True, help="Set the issued sheets aside, and start again.")
-def command(
-    assignment: Path,
-    roster: Path | None,
-    copies: int | None,
-    out: Path,
-    formats: str,
-    fresh: tuple[str, ...],
-    reissue: bool,
-) -> None:
+def command(formats: str, **options: Any) -> None:
     """Write each student's sheet, the solutions and the key."""
-    done = stepmark.generate(
-        assignment,
-        out,
-        roster=roster,
-        copies=copies,
-        formats=formats.lower().replace(",", " ").split(),
-        fresh=fresh,
-        reissue=reissue,
-        progress=progress,
-    )
+    names = formats.lower().replace(",", " ").split()
+    done = stepmark.generate(formats=names, progress=progress, **options)
     if done.set_aside:
         click.echo(f"The earlier sheets, key and results are in {done.set_aside}")
     click.echo(f"Sheets: {done.drawn} new, {len(done.key.sheets) - done.drawn} kept as issued")

@@ -1,16 +1,9 @@
-from pathlib import Path
 from typing import Any
 
 import click
 
 import stepmark
-from stepmark.cli.terminal import (
-    echo_json,
-    exercises_option,
-    json_option,
-    language_option,
-    level_option,
-)
+from stepmark.cli.terminal import echo_json, exercises_option, json_option, language_option
 from stepmark.errors import InputError
 
 
@@ -18,17 +11,15 @@ from stepmark.errors import InputError
 @click.argument("exercise")
 @click.argument("givens", nargs=-1, metavar="[NAME=VALUE]...")
 @click.option("--seed", help="Draws the same numbers each time.")
-@level_option
+@click.option(
+    "--level",
+    type=click.Choice(["easy", "standard", "hard"], case_sensitive=False),
+    default="standard",
+)
 @language_option
 @exercises_option
 @json_option
-def command(
-    exercise: str,
-    givens: tuple[str, ...],
-    exercises: Path | None,
-    as_json: bool,
-    **options: Any,
-) -> None:
+def command(exercise: str, givens: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Work one exercise, on your numbers or random ones."""
     chosen = {}
     for pair in givens:
@@ -38,7 +29,7 @@ def command(
                 f"'{pair}': give each name once, as NAME=VALUE, in quotes if it has spaces"
             )
         chosen[name] = value
-    solved = stepmark.solve(exercise, chosen, exercises=exercises, **options)
+    solved = stepmark.solve(exercise, chosen, **options)
     if as_json:
         echo_json({"seed": solved.seed, "givens": solved.givens, "answers": solved.answers})
     else:

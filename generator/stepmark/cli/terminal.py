@@ -12,15 +12,10 @@ T = TypeVar("T")
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+LANGUAGE = click.Choice(["en", "zh"], case_sensitive=False)
+PAPER = click.Choice(["a4", "letter"], case_sensitive=False)
 
-language_option = click.option(
-    "--language", type=click.Choice(["en", "zh"], case_sensitive=False), default="en"
-)
-level_option = click.option(
-    "--level",
-    type=click.Choice(["easy", "standard", "hard"], case_sensitive=False),
-    default="standard",
-)
+language_option = click.option("--language", type=LANGUAGE, default="en")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 exercises_option = click.option(
     "--exercises",

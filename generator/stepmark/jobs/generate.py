@@ -62,7 +62,9 @@ def generate(
                 key, key.sheets, handouts, answer_keys, formats, progress, folder.templates
             )
             if "xlsx" in formats:
-                _write_workbooks(key, handouts, answer_keys, progress)
+                from stepmark.writers.handouts.answer_sheets import write_workbooks
+
+                write_workbooks(key, handouts, answer_keys, progress)
             write_whole(answer_keys / folder.key.name, key_bytes(key))
             set_aside = folder.set_aside() if reissue and folder.key.exists() else None
     before = len(issued.sheets) + len(issued.replaced) if issued else 0
@@ -77,15 +79,6 @@ def _formats_of(students: Collection[str], folder: Folder) -> set[str]:
     return {
         end for end in FORMATS for stem in stems if (folder.handouts / f"{stem}.{end}").exists()
     }
-
-
-def _write_workbooks(key: Key, handouts: Path, answer_keys: Path, progress: Progress) -> None:
-    from stepmark.writers.handouts.answer_sheets import class_workbook, student_workbook
-
-    for sheet in progress(key.sheets, len(key.sheets), "Writing answer sheets"):
-        (handouts / f"{file_stem(sheet.student)}.xlsx").write_bytes(student_workbook(key, sheet))
-    # It lists the whole class, so it stays with what only the teacher sees.
-    (answer_keys / "class-answers.xlsx").write_bytes(class_workbook(key))
 
 
 def _students(roster: str | Path | None, copies: int | None) -> list[Student]:

@@ -8,9 +8,8 @@ def starter(kind: str, language: Language) -> bytes:
     english = phrases("samples", "en")["titles"][kind]
     title = phrases("samples", known_language(language))["titles"][kind]
     text = (TEMPLATES / "starters" / f"{kind}.toml").read_text(encoding="utf-8")
-    return (
-        text.replace(english, title).replace('language = "en"', f'language = "{language}"').encode()
-    )
+    text = text.replace(english, title).replace('language = "en"', f'language = "{language}"')
+    return text.encode()
 
 
 def sample_roster(size: int, language: Language) -> bytes:

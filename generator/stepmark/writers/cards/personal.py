@@ -65,23 +65,26 @@ class Practice:
     def _made(self, miss: Miss, language: Language) -> dict[object, Card]:
         """The cards by what they teach, which another fold or exercise may have in common."""
         drawer, specimen = self._specimen(miss)
-        question = drawer.question
         step, cards = specimen.step, dict[object, Card]()
         about = (step.prose or step.name, shape(step))
         if specimen.rule:
             cards[about] = StepCards(specimen, language).formula()
         if miss.mistake:
-            # It may have been made in a line of working that the sheet does not ask for.
-            steps = (*reversed(specimen.lines), *question.steps)
-            at = next((one for one in steps if miss.mistake in one.mistakes), None)
-            if at is None:
-                raise InputError(unknown("mistake", miss.mistake, mistakes_of(question.steps)))
-            cards[miss.mistake, shape(at)] = StepCards(
-                replace(specimen, step=at), language
-            ).mistake(miss.mistake)
+            made = _where_made(miss.mistake, specimen)
+            cards[miss.mistake, shape(made.step)] = StepCards(made, language).mistake(miss.mistake)
         for number, drill in enumerate(islice(self._drills.fresh(drawer, step), DRILLS_A_MISS), 1):
             cards[about, number] = StepCards(drill, language).drill(number)
-        return _under_their_concept(cards, miss, language) if BLANKS in question.symbols else cards
+        is_bank = BLANKS in drawer.question.symbols
+        return _under_their_concept(cards, miss, language) if is_bank else cards
+
+
+def _where_made(mistake: str, specimen: Drill) -> Drill:
+    """That may be in a line of working that the sheet does not ask for."""
+    steps = specimen.question.steps
+    for step in (*reversed(specimen.lines), *steps):
+        if mistake in step.mistakes:
+            return replace(specimen, step=step)
+    raise InputError(unknown("mistake", mistake, mistakes_of(steps)))
 
 
 def _under_their_concept(

@@ -3,14 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from io import BytesIO
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
+from stepmark.cores import on_all_cores
 from stepmark.course.key import Blank, Key, Sheet
+from stepmark.folder import file_stem
 from stepmark.grading.intake.assignment import stamp
 from stepmark.phrases import Language, phrases
+from stepmark.progress import Progress
 from stepmark.tables.write import TEXT, as_text, column_width, new_workbook, text_width
 from stepmark.writers.typesetting.plain import plain, plain_maths
 from stepmark.writers.views.wording import Wording
@@ -53,6 +57,15 @@ class _Page:
                 self.sheet.write_string(row, place, as_text(text), self.style[style])
             else:
                 self.sheet.write_blank(row, place, None, self.style[style])
+
+
+def write_workbooks(key: Key, handouts: Path, answer_keys: Path, progress: Progress) -> None:
+    books = on_all_cores(partial(student_workbook, key), key.sheets)
+    counted = progress(books, len(key.sheets), "Writing answer sheets")
+    for sheet, book in zip(key.sheets, counted, strict=True):
+        (handouts / f"{file_stem(sheet.student)}.xlsx").write_bytes(book)
+    # It lists the whole class, so it stays with what only the teacher sees.
+    (answer_keys / "class-answers.xlsx").write_bytes(class_workbook(key))
 
 
 def student_workbook(key: Key, sheet: Sheet) -> bytes:

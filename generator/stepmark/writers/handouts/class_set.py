@@ -56,14 +56,20 @@ def _write_print_all(stems: Sequence[str], handouts: Path) -> None:
 
 
 def _write_marking_key(
-    key: Key, sheets: Sequence[Sheet], folder: Path, formats: Collection[str], own: Path | None
+    key: Key,
+    sheets: Sequence[Sheet],
+    folder: Path,
+    formats: Collection[str],
+    templates: Path | None,
 ) -> None:
     entries = list(key_entries(key, sheets))
     about = {"title": key.title, "language": key.language, "paper": key.paper}
     if "html" in formats:
-        page = render("marking-key.html", own, entries=entries, **about)
+        page = render("marking-key.html", templates, entries=entries, **about)
         (folder / "marking-key.html").write_bytes(page.encode())
     if "pdf" in formats and entries:
         runs = batches(entries, _KEY_ENTRIES_IN_RUN)
-        sources = ((None, render("marking-key.typ", own, entries=run, **about)) for run in runs)
+        sources = (
+            (None, render("marking-key.typ", templates, entries=run, **about)) for run in runs
+        )
         (folder / "marking-key.pdf").write_bytes(joined(part for _, part in pdfs(sources)))
