@@ -1,5 +1,6 @@
 """The command line: a file a command, each a thin layer over its function in `jobs`."""
 
+import atexit
 import gc
 import io
 import os
@@ -54,6 +55,8 @@ def main() -> None:
     # Loading SymPy and a big key makes many objects and little garbage; collecting less often
     # takes about a fifth off a run.
     gc.set_threshold(100_000, 50, 100)
+    # Nor is it worth collecting them all as the process ends.
+    atexit.register(gc.freeze)
     # Our matrices are tiny, and starting NumPy's threads takes longer than all their work.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     commands()
