@@ -134,3 +134,9 @@ def test_coarse_rounding_is_charged_once(mark):
 )
 def test_the_policy_can_be_changed(mark, policy, changes, credit):
     assert mark(changes, f"[marking]\n{policy}")["b"].credit == credit
+
+
+def test_scrap_paper_does_not_make_a_whole_key_roundable(make_key):
+    key = make_key(SAMPLE.replace("(1,2) (2,4) (3,5)", "(-3,-11) (-1,-9) (1,-2) (5,12)"), 1)
+    verdict = mark_sheet(key, key.sheets[0], {"q1.sxy": "100"})["q1.sxy"]
+    assert (verdict.status, verdict.mistake) == ("wrong", "not_centred")

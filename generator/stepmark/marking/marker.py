@@ -11,12 +11,12 @@ from stepmark.marking.blanks import Filled
 from stepmark.marking.diagnosis import SWAPPED, general_mistake, listed_mistake
 from stepmark.marking.follow_through import Outcome, Reworking
 from stepmark.marking.matching import Answer, Match
-from stepmark.marking.rounding import Fit
+from stepmark.marking.rounding import Fit, is_whole
 from stepmark.marking.scheme import Scheme
 from stepmark.marking.trail import Trail, usable
 from stepmark.marking.verdict import FULL, NONE, Finding, Policy, Status
 from stepmark.notation.reading import Reading, Unreadable, is_blank
-from stepmark.notation.values import Undefined, Values, entries, reshaped
+from stepmark.notation.values import Rational, Undefined, Value, Values, entries, reshaped
 
 _WORST_FIRST = (Status.WRONG, Status.IMPRECISE, Status.CARRIED, Status.CORRECT)
 
@@ -92,6 +92,8 @@ class Marker:
         if blank.misshapen(reading):
             return Finding(Status.WRONG, NONE, reading, reading.value, remark="shape")
         matches = answer.best(outcomes())
+        if not blank.options:
+            matches = list(map(_strict_if_whole, matches, entries(blank.right)))
         statuses = [_status(match) for match in matches]
         credits = [self._credit(match) for match in matches]
         whole = blank.options or blank.step.condition
@@ -169,6 +171,13 @@ class Marker:
                 if any(self._answer(other, r).hits(here) for r in other.readings(self._unknowns)):
                     return other
         return None
+
+
+def _strict_if_whole(match: Match, right: Value) -> Match:
+    """100 is no rounding of the key 105, even if rounded working comes to 105.1."""
+    whole = isinstance(right, Rational) and is_whole(right)
+    coarse = match.fit is Fit.COARSE and not match.origin
+    return Match(Fit.MISS, match.meant) if whole and coarse else match
 
 
 def _status(match: Match) -> Status:
