@@ -28,9 +28,11 @@ def test_reference_values(run, points, answers):
         "(1,2) (3,5)",
         "(0.1, 1e30), (0.2, -1/7), (0.2, 3)",
         [[1, 2], [2, 4], [3, 6]],
+        "(1,2) (2,4) (3,1e400)",
+        "(0,2) (1e-323,4)",
         " ".join(f"({n},{n * n % 101})" for n in range(600)),
     ],
-    ids=["two", "untidy", "collinear", "many"],
+    ids=["two", "untidy", "collinear", "vast", "minute", "many"],
 )
 @pytest.mark.parametrize("start", [{}, {"w0": -2, "b0": 0.5, "eta": "3"}])
 def test_any_points_with_a_solution_are_solved(points, start):

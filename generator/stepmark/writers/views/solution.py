@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 from stepmark.course.key import FIRST_WRONG, Key, Question, Sheet, Variant, label
 from stepmark.exercises.exercise import BLANKS
@@ -11,7 +10,7 @@ from stepmark.exercises.steps import Step
 from stepmark.notation.formula import formula
 from stepmark.notation.functions import SYMBOLIC
 from stepmark.notation.latex import formula_latex, is_measured, places, value_latex
-from stepmark.notation.values import Value, each
+from stepmark.notation.values import Value, each, entries
 from stepmark.phrases import Language, phrases
 from stepmark.writers.pictures.figure import Plot, plot
 from stepmark.writers.views.lines import Line, line, symbols, worked_line
@@ -21,6 +20,9 @@ from stepmark.writers.views.wording import Wording
 
 LONGEST_TABLE = 20
 """A table with more points than this prints its first rows, dots, and its last."""
+
+_DRAWABLE = 10**50
+"""Pictures are worked in floats, so numbers that are larger, or as much smaller, get none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,16 +157,14 @@ def _planted(variant: Variant, wording: Wording) -> str:
 
 def figure_of(wording: Wording) -> Plot | None:
     """The picture, if the question has one. `wording` must hold every step's value."""
-
-    def floats(text: str) -> Any:
-        return each(float, formula(text)(wording.values))
-
     question = wording.question
     if question.figure is None:
         return None
+    texts = (question.figure.points, *question.figure.curves.values())
+    values = tuple(formula(text)(wording.values) for text in texts)
+    if any(number and not 1 / _DRAWABLE < abs(number) < _DRAWABLE for number in entries(values)):
+        return None
+    points, *curves = each(float, values)
     legend = question.words(wording.language).legend
-    curves = [
-        (wording.fill(legend.get(name, name)), floats(text))
-        for name, text in question.figure.curves.items()
-    ]
-    return plot(floats(question.figure.points), dict(curves), question.axes)
+    names = (wording.fill(legend.get(name, name)) for name in question.figure.curves)
+    return plot(points, dict(zip(names, curves, strict=True)), question.axes)
