@@ -134,10 +134,11 @@ def test_rows_keep_their_numbers_under_a_title():
         (workbook(("A1", 1, "0"))[:900], "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
         (workbook(("A1", 1, "0"), ("XFD1048576", 1, "0")), "past the limit"),
+        (workbook(("A1", 1e15, "[h]:mm")), "damaged"),
         (b"1\n" * 500_001, "past the limit"),
         (b"," * 9_999 + b"\n1,2" * 1_000, "past the limit"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_refusals(data, message):
     with pytest.raises(InputError, match=f"a.csv: .*{message}"):
@@ -164,3 +165,7 @@ def test_commas_in_long_cells_do_not_decide_the_separator(separator):
     text = f"id{separator}question\n" + f's1{separator}"{long}"\n' * 3
     (table,) = parse_tables(text.encode(), "responses.csv")
     assert table.rows[1:] == [["s1", long]] * 3
+
+
+def test_control_characters_in_one_cell_spoil_no_table():
+    assert rows_of("id,w\n7,\x1b[32m1.5\x1b[0m")[1] == ["7", "\x1b[32m1.5\x1b[0m"]

@@ -20,10 +20,14 @@ _SEPARATORS = "\t;,|，"
 _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table|meta)", re.IGNORECASE)
 _SAMPLE_LINES = 100
+_CONTROLS = bytes([*range(1, 9), *range(14, 32)])
+_CONTROLS_TO_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 
 
 def encoding_of(data: bytes) -> str | None:
     """None for bytes that are not text."""
+    # A few control characters pasted into one cell would make a short file pass for binary.
+    data = data.translate(_CONTROLS_TO_SPACES)
     return chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
 
 

@@ -43,7 +43,8 @@ def read_workbook(data: bytes, name: str, fractions: bool) -> list[Table]:
         raise InputError(f"{name}: has a password; save a copy without one") from None
     except BaseException as error:
         # Some damage makes calamine panic, with an exception class that cannot be imported.
-        if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
+        panicked = type(error).__name__ == "PanicException"
+        if not (panicked or isinstance(error, CalamineError | OverflowError)):
             raise
         raise InputError(f"{name}: damaged, or not a table; save it again as xlsx or CSV") from None
     return [
