@@ -258,6 +258,11 @@ def test_a_bad_rule_is_explained(room, rules, message):
         room.grade()
 
 
+def test_a_rules_choice_is_read_in_any_letter_case(room):
+    room.rules('reveal = "Values"')
+    assert room.grade().rules.reveal == "values"
+
+
 def test_setting_a_rule_keeps_the_rest_of_the_file(room):
     room.rules("# Agreed in class.\nlate_percent = 2.5\n[extensions]\ns1 = 2026-03-09\n")
     key = read_key(room.folder)

@@ -7,6 +7,7 @@ import stepmark
 from classroom import SAMPLE, Classroom, row, scores, told
 from stepmark.grading.record import Record
 from stepmark.grading.review import decision_on
+from stepmark.tables import read_table, xlsx_bytes
 
 
 @pytest.fixture
@@ -29,6 +30,14 @@ def test_what_was_meant_is_marked_with_follow_through_until_withdrawn(room):
     room.save_review(room.review()[0] | {"meant": ""})
     assert scores(room.grade()) == before
     assert room.review() == [case]
+
+
+def test_a_worksheet_of_notes_stops_no_decision_and_is_kept(room):
+    case = room.review()[0] | {"meant": "2"}
+    sheets = {"notes": [["Ask s2."]], "review": [list(case), list(case.values())]}
+    room.review_path.write_bytes(xlsx_bytes(sheets))
+    assert scores(room.grade())["s1"] == "13"
+    assert read_table(room.review_path).rows == sheets["notes"]
 
 
 def test_every_column_is_text_even_in_an_added_row(room):

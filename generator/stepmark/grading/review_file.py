@@ -22,7 +22,7 @@ from stepmark.grading.intake.upload import quoted
 from stepmark.grading.results import shown
 from stepmark.grading.review import Case, decision_on
 from stepmark.grading.submission import Problem
-from stepmark.tables import column, header_row, parse_tables
+from stepmark.tables import Table, column, header_row, parse_tables
 from stepmark.tables.write import TEXT, as_text, new_workbook
 
 STUDENTS_IN_ROW = 200
@@ -79,9 +79,11 @@ def review_bytes(cases: Mapping[Case, Sequence[str]]) -> bytes:
 def read_edits(content: bytes, name: str, key: Key, history: History) -> Edits:
     """The decisions that `history` lacks. A bad row is a problem, and never stops the others."""
     chosen: dict[tuple[str, str], tuple[tuple[bool, int], str, Decision]] = {}
-    faults = []
     try:
-        rows = list(_read_rows(content, name))
+        tables = parse_tables(content, name, fractions=True)
+        ours, *theirs = sorted(tables, key=lambda table: not header_row(table, "stamp"))
+        rows = list(_read_rows(ours))
+        faults = [f"{table.name}: move this worksheet to a file of its own" for table in theirs]
     except InputError as error:
         rows, faults = [], [str(error)]
     for place, row in rows:
@@ -123,13 +125,12 @@ def _rows(cases: Mapping[Case, Sequence[str]]) -> Iterator[dict[str, str]]:
             yield row | {"stamp": f"s{_digest([case.typed])}-{_cells_digest(row)}"}
 
 
-def _read_rows(content: bytes, name: str) -> Iterator[tuple[str, dict[str, str]]]:
-    table = parse_tables(content, name, fractions=True)[0]
+def _read_rows(table: Table) -> Iterator[tuple[str, dict[str, str]]]:
     top = header_row(table, "blank") or 1
     places = {}
     for heading in (*_STAMPED, "stamp"):
         if (index := column(table.row(top), heading)) is None:
-            raise InputError(f"{name}: the column '{heading}' is gone; put it back")
+            raise InputError(f"{table.name}: the column '{heading}' is gone; put it back")
         places[heading] = index
     for number, cells in table.below(top):
         yield table.place(number), {heading: cells[x].strip() for heading, x in places.items()}

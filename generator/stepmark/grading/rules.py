@@ -97,6 +97,8 @@ def _tidied(table: dict[str, Any]) -> dict[str, Any]:
     table = {name: value for name, value in table.items() if value is not None}
     for name in table.keys() & _PERCENTAGES:
         table[name] = share(str(table[name]).rstrip("%％ "))
+    if isinstance(table.get("reveal"), str):
+        table["reveal"] = table["reveal"].strip().lower()
     if "deadline" in table:
         table["deadline"] = _moment("deadline", table["deadline"])
     for name in table.keys() & _BY_STUDENT:
