@@ -33,14 +33,20 @@ def process(*words):
     """A command's wall-clock seconds, and its peak memory in MB where the system reports it."""
     start = time.perf_counter()
     child = subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL)
-    megabytes = None
-    if hasattr(os, "wait4"):
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    megabytes = waited(child)
     if child.wait():
         raise SystemExit(f"failed: {words}")
     return time.perf_counter() - start, megabytes
+
+
+def waited(child):
+    """Waits for a process to end, and gives its peak memory."""
+    if not hasattr(os, "wait4"):
+        child.wait()
+        return None
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def command(*words):

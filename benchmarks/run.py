@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import stepmark
 
-NAMES = ("sheets", "answers", "grading", "fitting", "decks", "exercises", "scale")
+NAMES = ("sheets", "answers", "grading", "fitting", "decks", "exercises", "server", "scale")
 
 
 def main(names):

@@ -1,15 +1,19 @@
 """A SQLite file with a format version, which threads and processes can share."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from threading import Lock
 
 from msgspec import DecodeError
 
 from stepmark.errors import InputError
 
 _WAIT_SECONDS = 60
+# SQLite waits by sleeping and retrying, which starves some threads of a busy server. These queue.
+_TURNS: defaultdict[Path, Lock] = defaultdict(Lock)
 
 
 @contextmanager
@@ -21,7 +25,10 @@ def transaction(
         path.parent.mkdir(exist_ok=True)
     place = path if writes or path.exists() else ":memory:"
     try:
-        with closing(sqlite3.connect(place, _WAIT_SECONDS, isolation_level=None)) as db:
+        with (
+            _TURNS[path],
+            closing(sqlite3.connect(place, _WAIT_SECONDS, isolation_level=None)) as db,
+        ):
             db.execute("BEGIN IMMEDIATE" if writes or not _version(db) else "BEGIN")
             if (found := _version(db)) > version:
                 raise InputError(f"{path} has format version {found}; upgrade stepmark to open it")

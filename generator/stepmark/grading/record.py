@@ -5,22 +5,21 @@ Each call is one transaction on a connection of its own, so threads and processe
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Lock
 
-from msgspec import DecodeError, json, structs
+from msgspec import json, structs
 
 from stepmark.errors import InputError, unknown
 from stepmark.folder import Folder
+from stepmark.grading.database import transaction
 from stepmark.grading.history import Decision, History, Marking, Received, file_of
 from stepmark.grading.submission import Problem, Submission
 
 VERSION = 1
 
-_WAIT_SECONDS = 60
 _SCHEMA = (
     "CREATE TABLE submissions (id INTEGER PRIMARY KEY, run INTEGER, student TEXT, file TEXT,"
     " body BLOB, withdrawn INTEGER DEFAULT 0)",
@@ -29,10 +28,7 @@ _SCHEMA = (
     "CREATE INDEX decisions_by_student ON decisions (student)",
     "CREATE TABLE problems (id INTEGER PRIMARY KEY, message TEXT UNIQUE, student TEXT)",
     "CREATE TABLE promised (id INTEGER PRIMARY KEY, body BLOB UNIQUE)",
-    f"PRAGMA user_version = {VERSION}",
 )
-# SQLite waits by sleeping and retrying, which starves some threads of a busy server. These queue.
-_TURN = Lock()
 _SUBMISSION = json.Decoder(Submission)
 
 
@@ -115,32 +111,8 @@ class Record:
             rows = ((json.encode(marking),) for marking in markings)
             db.executemany("INSERT OR IGNORE INTO promised (body) VALUES (?)", rows)
 
-    @contextmanager
-    def _transaction(self, writes: bool = True) -> Iterator[sqlite3.Connection]:
-        if writes:
-            self.folder.record.mkdir(exist_ok=True)
-        place = self.path if self.path.exists() or writes else ":memory:"
-        try:
-            with _TURN, closing(sqlite3.connect(place, _WAIT_SECONDS, isolation_level=None)) as db:
-                is_new = not _version(db)
-                db.execute("BEGIN IMMEDIATE" if writes or is_new else "BEGIN")
-                if (version := _version(db)) > VERSION:
-                    newer = f"has format version {version}; upgrade stepmark to open it"
-                    raise InputError(f"{self.path} {newer}")
-                for statement in () if version else _SCHEMA:
-                    db.execute(statement)
-                yield db
-                db.execute("COMMIT")
-        except sqlite3.ProgrammingError:
-            raise
-        except sqlite3.OperationalError as error:
-            raise InputError(f"{self.path}: {error}; check the disk, and try again") from None
-        except (sqlite3.DatabaseError, DecodeError) as error:
-            raise InputError(f"{self.path} is damaged: {error}. Restore it from a copy") from None
-
-
-def _version(db: sqlite3.Connection) -> int:
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
+    def _transaction(self, writes: bool = True) -> AbstractContextManager[sqlite3.Connection]:
+        return transaction(self.path, VERSION, _SCHEMA, writes)
 
 
 def _insert(db: sqlite3.Connection, submissions: Iterable[Submission]) -> None:

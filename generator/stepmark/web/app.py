@@ -20,6 +20,8 @@ def create_app(classroom: Classroom | None = None, exercises: Path | None = None
     """Practice, and with a `classroom` its students' and teacher's pages too."""
     app = Flask(__name__, static_folder=FILES / "static")
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+    # A redirect to the tidy address could leave HTTPS, and take a link's secret with it.
+    app.url_map.strict_slashes = app.url_map.merge_slashes = False
     app.extensions["stepmark"] = Site(Shelf(exercises), classroom, Allowances())
     for module in (practice, student, teacher, downloads):
         app.register_blueprint(module.pages)

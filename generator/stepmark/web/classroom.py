@@ -11,18 +11,19 @@ from stepmark.folder import Folder, write_whole
 from stepmark.grading.record import Record
 from stepmark.grading.rules import Rules, read_rules, rules_path
 from stepmark.tables import csv_bytes
+from stepmark.web.drafts import Drafts
 from stepmark.web.issued import Issued
-from stepmark.web.store import TEACHER, Store
+from stepmark.web.links import TEACHER, Links
 
 
 class Classroom:
     def __init__(self, folder: Folder, url: str) -> None:
         """`url` is where students find the server."""
         self.folder, self.url = folder, url
-        self.record, self.store = Record(folder), Store(folder)
+        self.record, self.links, self.drafts = Record(folder), Links(folder), Drafts(folder)
         self.links_path = folder.record / "links.csv"
-        self.writing = Lock()
-        """Held round a write, since SQLite's own way to wait is to sleep and try again."""
+        self.handing_in = Lock()
+        """Held from judging whether a submission is allowed until it is on record."""
         self._reading, self._teacher = Lock(), ""
         self._key_seen, self._rules_seen = _stamp(folder.key), _stamp(rules_path(folder))
         key = read_key(folder)
@@ -58,30 +59,32 @@ class Classroom:
     def teacher_link(self) -> str:
         return f"{self.url}/teacher/{self._teacher}/"
 
-    def links(self) -> dict[str, str]:
+    def addresses(self) -> dict[str, str]:
         """Each student's, in the roster's order."""
-        secrets = self.store.secrets()
+        secrets = self.links.secrets()
         return {id: f"{self.url}/sheet/{secrets[id]}/" for id in self._issued.key.sheet}
 
     def links_table(self) -> bytes:
         sheets = self._issued.key.sheet
-        rows = [(id, sheets[id].name, sheets[id].email, link) for id, link in self.links().items()]
+        rows = [
+            (id, sheets[id].name, sheets[id].email, link) for id, link in self.addresses().items()
+        ]
         return csv_bytes([("student", "name", "email", "link"), *rows])
 
     def renew(self, owner: str) -> str:
         with self._reading:
-            secret = self.store.renew(owner)
+            secret = self.links.renew(owner)
             self._publish_links()
         return secret
 
     def _adopt(self, key: Key) -> None:
         # A reissue sets the old links aside. The teacher's is carried over, so their page stays.
-        self.store.admit([TEACHER, *key.sheet], {TEACHER: self._teacher})
+        self.links.admit([TEACHER, *key.sheet], {TEACHER: self._teacher})
         self._issued = Issued(key)
         self._publish_links()
 
     def _publish_links(self) -> None:
-        self._teacher = self.store.secrets()[TEACHER]
+        self._teacher = self.links.secrets()[TEACHER]
         try:
             write_whole(self.links_path, self.links_table())
         except PermissionError:

@@ -1,8 +1,10 @@
 """The teacher's files, each made when it is asked for, so that none is out of date."""
 
 from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Lock
 
 import segno
 from flask import Blueprint, Response, abort, request
@@ -19,11 +21,8 @@ from stepmark.writers.typesetting.pdf import joined, pdfs
 from stepmark.writers.views.sheet import sheet_view
 from stepmark.writers.zips import zipped
 
-# The report is one file, with its styles and pictures inside it. It needs no script.
-_REPORT_POLICY = (
-    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; "
-    "form-action 'none'; frame-ancestors 'none'"
-)
+# PDFium, which the sheets and the Word export use, must not run in two threads at once.
+_PDFIUM = Lock()
 
 pages = Blueprint("downloads", __name__, url_prefix="/teacher/<secret>/files")
 pages.before_request(admit_teacher)
@@ -35,13 +34,6 @@ def listing() -> str:
     starts = range(0, len(key.sheets), SHEETS_IN_VOLUME)
     volumes = [(start + 1, min(start + SHEETS_IN_VOLUME, len(key.sheets))) for start in starts]
     return page("files.html", key=key, volumes=volumes, formats=FORMATS)
-
-
-@pages.get("/report")
-def report() -> Response:
-    if not (path := _graded() / "report.html").exists():
-        abort(Response(page("error.html", code="no_work"), 404))
-    return Response(path.read_bytes(), headers={"Content-Security-Policy": _REPORT_POLICY})
 
 
 @pages.get("/marks.<any(xlsx, csv):format>")
@@ -77,7 +69,7 @@ def sheet() -> Response:
 @pages.get("/export/<format>")
 def exported(format: str) -> Response:
     name = f"{format}{Path(FORMATS.get(format) or abort(404)).suffix or '.zip'}"
-    with TemporaryDirectory() as scratch:
+    with _PDFIUM, TemporaryDirectory() as scratch:
         done = export(classroom().folder.root, format, Path(scratch, name))
         files = [(name, done.path.read_bytes()), ("notes.txt", "\n".join(done.notes).encode())]
     return attachment(f"export-{format}.zip", zipped(files))
@@ -89,12 +81,14 @@ def _graded() -> Path:
 
 def _with_qr_codes(sheets: Sequence[Sheet]) -> bytes:
     """It is never written among the handouts, which a teacher may share as a whole."""
-    key, links = classroom().key, classroom().links()
+    key, links = classroom().key, classroom().addresses()
+    own = templates if (templates := classroom().folder.templates).is_dir() else None
 
     def source(sheet: Sheet) -> str:
-        code = segno.make_qr(links[sheet.student]).svg_inline(omitsize=True)
+        segno.make_qr(links[sheet.student]).save(svg := BytesIO(), "svg", omitsize=True)
         view, stem = sheet_view(key, sheet), file_stem(sheet.student)
-        return render("sheet.typ", sheet=view, stem=stem, qr_code=code)
+        return render("sheet.typ", own, sheet=view, stem=stem, qr_code=svg.getvalue().decode())
 
     documents = pdfs((None, source(sheet)) for sheet in sheets)
-    return joined((document for _, document in documents), fresh_leaves=True)
+    with _PDFIUM:
+        return joined((document for _, document in documents), fresh_leaves=True)

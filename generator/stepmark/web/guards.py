@@ -13,8 +13,8 @@ from flask import Response, abort, g, request
 
 from stepmark.course.key import Sheet
 from stepmark.web.classroom import Classroom
+from stepmark.web.links import TEACHER
 from stepmark.web.pages import site
-from stepmark.web.store import TEACHER
 
 _SECRET = re.compile(r"(?<=/sheet/)[^/\s]+|(?<=/teacher/)[^/\s]+")
 _HEADERS = {
@@ -36,7 +36,7 @@ def classroom() -> Classroom:
 def admit_student() -> Sheet:
     """The sheet that this request's link opens."""
     key = classroom().key
-    sheet = key.sheet.get(classroom().store.owner(g.secret) or TEACHER) or _turn_away()
+    sheet = key.sheet.get(classroom().links.owner(g.secret) or TEACHER) or _turn_away()
     g.language = key.language_of(sheet)
     site().allowances.spend(
         "hand in" if request.endpoint == "student.hand_in" else "link", g.secret
@@ -46,7 +46,7 @@ def admit_student() -> Sheet:
 
 def admit_teacher() -> None:
     key = classroom().key
-    if classroom().store.owner(g.secret) != TEACHER:
+    if classroom().links.owner(g.secret) != TEACHER:
         _turn_away()
     g.language, g.is_teacher = key.language, True
     site().allowances.spend("link", g.secret)

@@ -1,6 +1,6 @@
 """What every page needs: its language, its template, and what is being served."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
@@ -13,8 +13,10 @@ from werkzeug.wrappers import Response as Redirect
 from stepmark.phrases import LANGUAGES, TEMPLATES, Language, known_language, phrases
 from stepmark.web.classroom import Classroom
 from stepmark.web.limits import Allowances
+from stepmark.web.preview import Preview
 from stepmark.web.shelf import Shelf
 from stepmark.writers.typesetting.environment import html_environment
+from stepmark.writers.views.sheet import BlankView
 
 FILES = TEMPLATES / "web"
 
@@ -44,9 +46,9 @@ def page(template: str, /, **context: Any) -> str:
     return filled.render(context, language=spoken, say=phrases("web", spoken))
 
 
-def part(macro: str) -> Callable[..., str]:
-    """One of the macros that a page's script asks for again."""
-    return cast(Callable[..., str], getattr(environment().get_template("parts.html").module, macro))
+def readings(previews: Mapping[BlankView, Preview]) -> str:
+    """The part of a page that its script asks for again as the student types."""
+    return page("readings.html", previews=previews)
 
 
 def go_to(endpoint: str, **values: Any) -> Redirect:

@@ -5,19 +5,19 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from random import choice
 from secrets import token_hex
-from typing import Any
+from typing import Any, NoReturn
 
 from flask import Blueprint, Response, abort, make_response, request
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import BadRequest
 
+from stepmark.errors import AuthorError, InputError
 from stepmark.exercises.concepts import concepts
 from stepmark.exercises.exercise import BLANKS, LEVELS
 from stepmark.grading.results import shown, total
 from stepmark.jobs.personal_cards import practice_deck
 from stepmark.web import misses
 from stepmark.web.descent import PERCENTS, STEPS, descends, descent
-from stepmark.web.pages import attachment, go_to, language, page, part, site
+from stepmark.web.pages import attachment, go_to, language, page, readings, site
 from stepmark.web.preview import preview
 from stepmark.web.shelf import POLICY, Go
 from stepmark.writers.cards.personal import Miss
@@ -65,7 +65,7 @@ def fresh(name: str, level: str) -> ResponseReturnValue:
     for _ in range(_DRAWS):
         if not _is_issued(go := _drawn(name, level, token_hex(4))):
             return go_to(".exercise", **go.address)
-    return page("error.html", code="set_for_class"), 403
+    return _refuse_as_set()
 
 
 @pages.get("/practice/again")
@@ -117,11 +117,13 @@ def exercise(**address: str) -> Response:
 @pages.post(f"{_GO}reading")
 def reading(**address: str) -> str:
     go, spoken = _allowed(**address), language()
-    for blank in question_view(go.question, go.variant, spoken).blanks:
-        if blank.id in request.form:
-            seen = preview(go.question, blank, request.form[blank.id], spoken)
-            return part("reading")(blank, seen, spoken)
-    raise BadRequest
+    return readings(
+        {
+            blank: preview(go.question, blank, request.form[blank.id], spoken)
+            for blank in question_view(go.question, go.variant, spoken).blanks
+            if blank.id in request.form
+        }
+    )
 
 
 @pages.get(f"{_GO}descent")
@@ -139,13 +141,16 @@ def deck(format: str) -> ResponseReturnValue:
     if not missed:
         return go_to(".home")
     served = site().classroom
-    content = practice_deck(
-        missed,
-        format=format,
-        language=language(),
-        keys=[served.key] if served else [],
-        exercises=site().shelf.own,
-    )
+    keys, own = [served.key] if served else [], site().shelf.own
+    try:
+        content = practice_deck(
+            missed, format=format, language=language(), keys=keys, exercises=own
+        )
+    except AuthorError:
+        raise
+    except InputError:
+        # Every card would have answered a blank on the class's sheets.
+        _refuse_as_set()
     return attachment(f"my-mistakes.{format}", content)
 
 
@@ -158,7 +163,7 @@ def _drawn(name: str, level: str, seed: str) -> Go:
     if name not in site().shelf.questions or level not in LEVELS:
         abort(404)
     if _is_closed(name):
-        abort(make_response(page("error.html", code="set_for_class"), 403))
+        _refuse_as_set()
     return site().shelf.go(name, level, seed)
 
 
@@ -167,6 +172,10 @@ def _allowed(name: str, level: str, seed: str) -> Go:
     if _is_issued(go := _drawn(name, level, seed)):
         abort(go_to(".fresh", name=name, level=level))
     return go
+
+
+def _refuse_as_set() -> NoReturn:
+    abort(make_response(page("error.html", code="set_for_class"), 403))
 
 
 def _is_issued(go: Go) -> bool:

@@ -14,7 +14,7 @@ from stepmark.grading.results import mark_student
 from stepmark.grading.submission import Submission
 from stepmark.notation.reading import is_blank
 from stepmark.web.guards import admit_student, classroom
-from stepmark.web.pages import go_to, language, page, part
+from stepmark.web.pages import go_to, language, page, readings
 from stepmark.web.preview import Preview, preview
 from stepmark.web.standing import ONLINE, Standing, receipt_number
 from stepmark.writers.views.feedback import feedback_view
@@ -29,38 +29,40 @@ def _admit() -> None:
     g.sheet = admit_student()
 
 
+@pages.get("/hand-in", endpoint="reloaded")
 @pages.get("/")
 def sheet() -> str:
-    return _sheet_page(classroom().store.draft(g.sheet))
+    standing = _standing()
+    # A closed sheet shows what counts, and not a later draft.
+    final = standing.latest_online if standing.closed else None
+    return _sheet_page(final.answers if final else classroom().drafts.read(g.sheet))
 
 
 @pages.post("/")
 def save() -> str:
     """For a browser with no script, and for the Enter key, which must never hand in."""
-    _keep(_posted())
-    return _sheet_page(classroom().store.draft(g.sheet), news="saved")
+    classroom().drafts.save(g.sheet, _posted())
+    return _sheet_page(classroom().drafts.read(g.sheet), news="saved")
 
 
 @pages.post("/reading")
 def reading() -> str:
     """Saves the blank that is being typed in, and shows how it is read."""
-    _keep(typed := _posted())
-    return "".join(
-        part("reading")(blank, seen, language()) for blank, seen in _previews(typed).items()
-    )
+    classroom().drafts.save(g.sheet, typed := _posted())
+    return readings(_previews(typed))
 
 
 @pages.post("/hand-in")
 def hand_in() -> ResponseReturnValue:
     now, served = datetime.now().replace(microsecond=0), classroom()
     answers = dict.fromkeys((blank.id for _, blank in _blanks()), "") | _posted()
-    _keep(answers)
+    served.drafts.save(g.sheet, answers)
     if is_empty(answers):
         return _sheet_page(answers, news="empty"), 422
     if "anyway" not in request.form and (doubts := _doubts(answers)):
         return _sheet_page(answers, doubts=doubts), 422
     submission = Submission(g.sheet.student, g.sheet.code, answers, ONLINE, now)
-    with served.writing:
+    with served.handing_in:
         standing = _standing(now)
         # A double click, or a page sent again, costs no attempt.
         is_on_record = standing.latest_online and standing.attempts[-1].answers == answers
@@ -121,14 +123,6 @@ def _posted() -> dict[str, str]:
     if form.get("code") != g.sheet.code:
         abort(409)
     return {blank.id: form[blank.id] for _, blank in _blanks() if blank.id in form}
-
-
-def _keep(answers: Mapping[str, str]) -> None:
-    served = classroom()
-    with served.writing:
-        draft = served.store.draft(g.sheet)
-        if changed := {id: typed for id, typed in answers.items() if typed != draft.get(id, "")}:
-            served.store.save(g.sheet, changed)
 
 
 def _previews(answers: Mapping[str, str]) -> dict[BlankView, Preview]:

@@ -10,19 +10,26 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Conflict
 
 from stepmark.course.key import Key, Sheet
+from stepmark.grading.copying import likenesses
 from stepmark.grading.results import Result, Results, mark_class, mark_student, shown
 from stepmark.grading.review import Case, cases, decision_on
 from stepmark.grading.rules import write_rules
 from stepmark.web.guards import admit_teacher, classroom
+from stepmark.web.links import TEACHER
 from stepmark.web.pages import go_to, page
 from stepmark.web.standing import Standing, receipt_number
-from stepmark.web.store import TEACHER
+from stepmark.writers.report import report_page
 from stepmark.writers.views.feedback import feedback_view, right_values
 
 MOST_CASES = 100
 """On the review page at once. Those that wait come first."""
 
 _RELEASES = ("release_marks", "release_solutions")
+# The report is one file, with its styles and pictures inside it. It needs no script.
+_REPORT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'"
+)
 
 pages = Blueprint("teacher", __name__, url_prefix="/teacher/<secret>")
 pages.before_request(admit_teacher)
@@ -39,7 +46,7 @@ def overview() -> str:
         "class.html",
         results=results,
         waiting=waiting,
-        drafting=served.store.drafting(),
+        has_draft=served.drafts.exists,
         problems=[*results.problems, *served.record.problems()],
         rules_fault=served.rules_fault,
         now=datetime.now(),
@@ -81,6 +88,12 @@ def decide() -> ResponseReturnValue:
     raise Conflict
 
 
+@pages.get("/report")
+def report() -> ResponseReturnValue:
+    results = _results()
+    return report_page(results, likenesses(results)), {"Content-Security-Policy": _REPORT_POLICY}
+
+
 @pages.get("/student")
 def work() -> str:
     served, standing = classroom(), _standing()
@@ -90,10 +103,10 @@ def work() -> str:
         "work.html",
         standing=standing,
         receipt_number=receipt_number,
-        link=served.links()[sheet.student],
+        link=served.addresses()[sheet.student],
         feedback=result and feedback_view(key, result),
         blanks=list(key.blanks(result.sheet if result else sheet)),
-        draft=served.store.draft(sheet),
+        draft=served.drafts.read(sheet),
     )
 
 
@@ -159,14 +172,12 @@ def _beside_key(results: Results, student: str, case: Case) -> dict[str, Any]:
 
 def _record(key: Key, results: Sequence[Result], blank: str) -> None:
     """The form's decision on each student's answer in `blank`. An empty one withdraws."""
-    words = (request.form.get(name, "") for name in ("meant", "marks", "comment"))
-    meant, marks, comment = words
-    classroom().record.decide(
-        [
-            decision_on(key, one.student, blank, one.blanks[blank].typed, meant, marks, comment)
-            for one in results
-        ]
-    )
+    words = [request.form.get(name, "") for name in ("meant", "marks", "comment")]
+    decisions = [
+        decision_on(key, one.student, blank, one.blanks[blank].typed, *words, on=one.sheet)
+        for one in results
+    ]
+    classroom().record.decide(decisions)
 
 
 def _page(template: str, **context: Any) -> str:

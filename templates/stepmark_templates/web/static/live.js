@@ -19,6 +19,14 @@ function adopt(page, selector) {
   for (const part of page.querySelectorAll(selector)) {
     byId(part.id).replaceChildren(...part.childNodes);
   }
+  letKeysScroll();
+}
+
+// On a narrow screen a table or a formula scrolls sideways, which a keyboard must reach too.
+function letKeysScroll() {
+  for (const part of document.querySelectorAll(".scrolls, .working, .value, [display=block]")) {
+    if (part.scrollWidth > part.clientWidth) part.tabIndex = 0;
+  }
 }
 
 // Sends what has changed, one request at a time, so that an old draft never lands on a newer one.
@@ -59,8 +67,13 @@ function readAlong(form) {
   // A phone may close a hidden tab without warning.
   document.addEventListener("visibilitychange", send);
   form.addEventListener("submit", (event) => {
-    if (event.submitter.hidden) event.preventDefault();
-    else if (form.dataset.saving) waiting.clear();
+    if (event.submitter.id === "enter") {
+      event.preventDefault();
+      const inputs = [...form.querySelectorAll(".blank input")];
+      inputs[inputs.indexOf(document.activeElement) + 1]?.focus();
+    } else if (form.dataset.saving) {
+      waiting.clear(); // The form itself carries them.
+    }
   });
   addEventListener("beforeunload", (event) => {
     if (form.dataset.saving && waiting.size) event.preventDefault();
@@ -103,6 +116,8 @@ function follow(form) {
   });
 }
 
+addEventListener("resize", letKeysScroll);
+letKeysScroll();
 document.querySelectorAll("[data-reading]").forEach(readAlong);
 document.querySelectorAll("[data-checks]").forEach(checkInPlace);
 document.querySelectorAll("[data-follows]").forEach(follow);

@@ -1,4 +1,4 @@
-"""What only the web pages keep: everyone's private link, and the students' drafts."""
+"""Everyone's private link: the secret in it, and whose it is."""
 
 import sqlite3
 from collections.abc import Iterable, Mapping
@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from secrets import token_hex
 
-from stepmark.course.key import Sheet
 from stepmark.folder import Folder
 from stepmark.grading.database import transaction
 
@@ -14,15 +13,11 @@ VERSION = 1
 TEACHER = ""
 """Owns the teacher's link. No student has an empty id."""
 
-_SCHEMA = (
-    "CREATE TABLE links (owner TEXT PRIMARY KEY, secret TEXT UNIQUE)",
-    "CREATE TABLE drafts (student TEXT, code TEXT, blank TEXT, typed TEXT,"
-    " PRIMARY KEY (student, code, blank))",
-)
+_SCHEMA = ("CREATE TABLE links (owner TEXT PRIMARY KEY, secret TEXT UNIQUE)",)
 
 
 @dataclass(frozen=True)
-class Store:
+class Links:
     folder: Folder
 
     def admit(self, owners: Iterable[str], carried: Mapping[str, str]) -> None:
@@ -46,24 +41,8 @@ class Store:
             row = db.execute("SELECT owner FROM links WHERE secret = ?", (secret,)).fetchone()
         return str(row[0]) if row else None
 
-    def draft(self, sheet: Sheet) -> dict[str, str]:
-        with self._transaction(writes=False) as db:
-            query = "SELECT blank, typed FROM drafts WHERE student = ? AND code = ?"
-            return dict(db.execute(query, (sheet.student, sheet.code)))
-
-    def drafting(self) -> set[tuple[str, str]]:
-        """The student and the code of each sheet that has been started."""
-        with self._transaction(writes=False) as db:
-            return set(db.execute("SELECT DISTINCT student, code FROM drafts WHERE typed != ''"))
-
-    def save(self, sheet: Sheet, answers: Mapping[str, str]) -> None:
-        """Blank by blank, so that a second tab overwrites only what is typed in it."""
-        with self._transaction() as db:
-            rows = ((sheet.student, sheet.code, *answer) for answer in answers.items())
-            db.executemany("REPLACE INTO drafts VALUES (?, ?, ?, ?)", rows)
-
     def _transaction(self, writes: bool = True) -> AbstractContextManager[sqlite3.Connection]:
-        return transaction(self.folder.record / "online.sqlite", VERSION, _SCHEMA, writes)
+        return transaction(self.folder.record / "links.sqlite", VERSION, _SCHEMA, writes)
 
 
 def _new_secret() -> str:

@@ -1,0 +1,112 @@
+import socket
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from classroom import row
+from stepmark.errors import InputError
+from stepmark.phrases import phrases
+from stepmark.web import limits, student
+from stepmark.web.classroom import Classroom
+
+
+def test_a_link_opens_only_its_owners_pages(online):
+    own, teachers = online.link("s1").split("/")[2], online.teacher.split("/")[2]
+    code = online.served.key.sheet["s1"].code
+    wrong = {"sheet": [code, "s1", teachers, own[:-1]], "teacher": [code, own, teachers[:-1]]}
+    values = {"format": "csv", "first": 1, "id": "s1"}
+    routes, tried = online.app.url_map.bind(""), 0
+    for rule in online.app.url_map.iter_rules():
+        for secret in wrong.get(rule.rule.split("/")[1], ()):
+            method = "POST" if "POST" in rule.methods else "GET"
+            address = routes.build(rule.endpoint, values | {"secret": secret}, method)
+            response = online.client.open(address, method=method, data={"code": code})
+            assert response.status_code == 404, address
+            tried += 1
+    assert tried > 60
+
+
+def test_a_student_sees_nothing_of_a_classmate_or_of_intake(online):
+    online.grade(row("s1"), row("s1", gap="0"), row("s22"), row("s2", gap="8642"), name="lms.csv")
+    online.hand_in("s1")
+    online.rules("release_marks = true")
+    seen = " ".join(online.read(online.link("s1") + page) for page in ("", "receipt", "results"))
+    assert not any(word in seen for word in ("s2", "Sample student 2", "8642", "lms.csv"))
+    assert "lms.csv" in online.read(online.teacher)
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Sec-Fetch-Site": "cross-site"}, 403),
+        ({"Sec-Fetch-Site": "same-site", "Origin": "null"}, 403),
+        ({"Origin": "https://elsewhere.example"}, 403),
+        ({"Sec-Fetch-Site": "same-origin", "Origin": "null"}, 200),
+        ({"Origin": "http://localhost"}, 200),
+    ],
+)
+def test_a_form_from_another_site_is_refused(online, headers, status):
+    assert online.send("s1", "", {"q1.w": "6/4"}, headers=headers).status_code == status
+    assert ("6/4" in online.client.get(online.link("s1")).text) == (status == 200)
+
+
+def test_every_page_keeps_its_address_private(online):
+    link = online.link("s1")
+    for address in ("/", "/nowhere", link, link[:-1], online.teacher, online.teacher + "report"):
+        headers = online.client.get(address).headers
+        assert "Location" not in headers
+        assert (headers["Referrer-Policy"], headers["Cache-Control"]) == ("no-referrer", "no-store")
+        assert "default-src 'none'" in headers["Content-Security-Policy"]
+
+
+def test_a_bug_is_logged_without_the_link(online, monkeypatch, caplog):
+    monkeypatch.setattr(student, "sheet_view", lambda *_: 1 / 0)
+    link = online.link("s1")
+    assert online.client.get(link).status_code == 500
+    assert "ZeroDivisionError" in caplog.text and link.split("/")[2] not in caplog.text
+
+
+def test_too_much_text_is_refused(online):
+    assert online.hand_in("s1", w="1" * limits.LARGEST_REQUEST).status_code == 413
+    assert online.attempts("s1") == 0
+
+
+def test_no_flood_stops_a_student_handing_in(online, monkeypatch):
+    monkeypatch.setattr(limits, "PER_MINUTE", dict.fromkeys(limits.PER_MINUTE, 2))
+    for address in (online.link("s1"), "/sheet/wrong/", "/"):
+        assert [online.client.get(address) for _ in range(3)][-1].status_code == 429
+    assert online.client.get(online.link("s2")).status_code == 200
+    assert online.hand_in("s1").status_code == 303
+    later = limits.monotonic() + 60
+    monkeypatch.setattr(limits, "monotonic", lambda: later)
+    assert online.client.get(online.link("s1")).status_code == 200
+
+
+def test_a_newer_store_is_refused_and_students_are_not_told_why(online):
+    link = online.link("s1")
+    with closing(sqlite3.connect(online.folder.record / "links.sqlite")) as db:
+        db.execute("PRAGMA user_version = 2")
+    response = online.client.get(link)
+    assert response.status_code == 503 and "sqlite" not in response.text
+    with pytest.raises(InputError, match="format version 2; upgrade"):
+        Classroom(online.folder, "")
+
+
+def test_what_cannot_be_served_is_named(run, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        for words, cause in [
+            (("--port", taken.getsockname()[1]), "choose another --port"),
+            (("--port", 0, tmp_path), "key.json is missing"),
+            (("--port", 0, "--url", "marks.example"), "write it like https://"),
+        ]:
+            result = run("serve", *words)
+            assert result.exit_code == 2 and cause in result.output
+    assert not list(tmp_path.iterdir())
+
+
+def test_both_languages_have_every_phrase():
+    def names(table):
+        return {name: isinstance(part, dict) and names(part) for name, part in table.items()}
+
+    assert names(phrases("web", "en")) == names(phrases("web", "zh"))

@@ -1,0 +1,134 @@
+import json
+import re
+
+import pytest
+
+from stepmark.course.marking import mark_question
+from stepmark.course.practice import drawer_for
+from stepmark.exercises.library import Library
+from stepmark.notation.text import as_typed
+from stepmark.web import practice
+from stepmark.web.app import create_app
+from stepmark.web.descent import descent
+from stepmark.web.preview import preview
+from stepmark.web.shelf import POLICY, Shelf
+from stepmark.writers.views.sheet import question_view
+
+SHELF = Shelf()
+LINE = "/practice/line-fit/standard/{}/"
+
+
+@pytest.fixture(scope="module")
+def app():
+    return create_app()
+
+
+def right(name, seed):
+    answers = SHELF.go(name, "standard", seed).variant.answers
+    return {f"q1.{step}": as_typed(answer) for step, answer in answers.items()}
+
+
+def upside_down(seed):
+    answers = right("line-fit", seed)
+    return answers | {"q1.w": f"({answers['q1.sxx']})/({answers['q1.sxy']})"}
+
+
+@pytest.mark.parametrize("name", Library().names())
+def test_every_exercise_can_be_finished_and_solved(app, name):
+    client, address = app.test_client(), f"/practice/{name}/standard/1/"
+    assert "Worked solution" not in client.get(address).text
+    assert "Full marks" in client.post(address, data=right(name, "1")).text
+    assert "详细解答" in client.post(f"{address}?language=zh", data={"solution": ""}).text
+
+
+@pytest.mark.parametrize("name", ["line-fit", "normal-equations", "loss-surface", "map-estimate"])
+def test_the_preview_is_the_markers_reading(name):
+    drawer = drawer_for(name)
+    question, variant = drawer.question, drawer.draw("1")[0]
+    blanks = question_view(question, variant, "en").blanks
+    for typed in ("1,5", "-1 1/2", "（1，2）", "[1 2; 3 4]", "4wb + w^2", "1.5 or 2", "2²", "1/"):
+        answers = dict.fromkeys(variant.answers, typed)
+        verdicts = mark_question(question, variant, answers, POLICY, "en").values()
+        for blank, verdict in zip(blanks, verdicts, strict=True):
+            seen = preview(question, blank, typed, "en")
+            if not blank.options:
+                said = seen.unreadable or seen.readings[0][0]
+                assert said == (verdict.read or verdict.reason), (blank.id, typed)
+
+
+def test_a_miss_is_offered_again_until_it_is_put_right_on_new_numbers(app):
+    client = app.test_client()
+    assert "Slope upside down" in client.post(LINE.format(1), data=upside_down("1")).text
+    client.post(LINE.format(1), data=right("line-fit", "1"))
+    assert "Slope upside down" in client.get("/").text
+    assert client.get("/practice/again").location == "/practice/line-fit/standard/"
+    assert "rise over run" in client.get("/practice/mistakes.html").text
+    client.post(LINE.format(2), data=right("line-fit", "2"))
+    assert "Slope upside down" not in client.get("/").text
+
+
+@pytest.mark.parametrize(
+    "cookie", ["", "|:|", "line-fit:easy:1:w:nonsense", "line-fit:x:1:w:", "gone:easy:1:w:"]
+)
+def test_a_spoilt_cookie_is_no_misses(app, cookie):
+    client = app.test_client()
+    client.set_cookie("misses", cookie)
+    assert client.get("/practice/mistakes.apkg").location == "/"
+
+
+def test_the_language_is_the_browsers_until_one_is_chosen(app):
+    client, chinese = app.test_client(), {"Accept-Language": "zh-CN,zh;q=0.9,en;q=0.8"}
+    assert "线性回归练习" in client.get("/", headers=chinese).text
+    client.get("/?language=en")
+    assert "Practise linear regression" in client.get("/", headers=chinese).text
+
+
+@pytest.mark.parametrize("name", ["fit-and-step", "gradient-descent", "learning-rate"])
+def test_descent_diverges_past_the_limit_and_not_before(name):
+    go = SHELF.go(name, "standard", "1")
+    slow, fast = descent(go, 96), descent(go, 120)
+    assert slow.first_loss == pytest.approx(float(go.question.values(go.variant)["loss0"]))
+    assert slow.last_loss < slow.first_loss < fast.last_loss
+
+
+@pytest.mark.parametrize("exercise", ["fit-and-step", "line-fit"])
+def test_no_address_reaches_data_that_the_class_has(serve, monkeypatch, exercise):
+    points = json.dumps(SHELF.go("fit-and-step", "standard", "1").variant.givens["points"][::-1])
+    online = serve(f'[[question]]\nexercise = "{exercise}"\ngiven = {{ points = {points} }}\n', 1)
+    address, client = "/practice/fit-and-step/standard/", online.client
+    for response in (
+        client.get(f"{address}1/"),
+        client.post(f"{address}1/", data={"solution": ""}),
+        client.post(f"{address}1/reading", data={"q1.w": "1"}),
+        client.get(f"{address}1/descent?percent=20"),
+    ):
+        assert response.location == address
+    seeds = iter("112")
+    monkeypatch.setattr(practice, "token_hex", lambda _: next(seeds))
+    assert client.get(address).location == f"{address}2/"
+
+
+@pytest.mark.parametrize(
+    ("rules", "status"),
+    [
+        ("", 403),
+        ('deadline = "2001-01-01"', 403),
+        ('release_solutions = true\n[extensions]\ns1 = "2999-01-01"', 403),
+        ("release_solutions = true", 200),
+    ],
+)
+def test_concept_questions_wait_until_no_sheet_is_open(serve, rules, status):
+    online = serve('[[question]]\nexercise = "concepts"\n')
+    online.rules(rules)
+    solved = online.client.post("/practice/concepts/standard/1/", data={"solution": ""})
+    assert solved.status_code == status
+    issued = next(iter(online.served.key.sheets[0].questions[0].answers))
+    online.client.set_cookie("misses", f"concepts:standard:1:{issued}:")
+    assert online.client.get("/practice/mistakes.html").status_code in (303, 403)
+
+
+def test_a_reading_comes_back_for_each_blank_that_was_sent(app):
+    sent = {"q1.w": "1,500", "q1.b": "<b>"}
+    page = app.test_client().post(f"{LINE.format(1)}reading", data=sent).text
+    assert re.findall(r"<mn>(.*?)</mn>", page) == ["1500", "1.500"]
+    assert page.count("Cannot be read") == 1
