@@ -9,8 +9,9 @@ from stepmark.errors import InputError
 from stepmark.folder import Folder, file_stem
 from stepmark.grading.results import Results, shown
 from stepmark.tables import Cell, csv_bytes
-from stepmark.writers.exports import Written, zipped
+from stepmark.writers.exports import Written
 from stepmark.writers.returns.class_list import ClassList, left_out
+from stepmark.writers.zips import zipped
 
 Parcels = dict[str, dict[str, Path]]
 """By student, their files by the name that they will see."""
