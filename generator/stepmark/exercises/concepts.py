@@ -41,7 +41,7 @@ _TRIES = 10_000
 
 class Example(Struct, frozen=True, forbid_unknown_fields=True):
     text: str
-    """With holes, as in an exercise's prose. `writers.concept_examples` fills them."""
+    """With holes, as in an exercise's prose. `writers.guide.examples` fills them."""
     draw: dict[str, tuple[int, ...]] = field(default_factory=dict)
     """The example's own givens, each with the numbers that it may be."""
     work: dict[str, str] = field(default_factory=dict)

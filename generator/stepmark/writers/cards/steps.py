@@ -69,7 +69,7 @@ class StepCards:
         """`warning` is a mistake to point out on the back."""
         drill, step, value = self._drill, self._step, self._drill.values[self._step.name]
         words, told = self._prose.of(step), drill.stands_alone or BLANKS in drill.values
-        ask = self._wording.fill(words.ask, step)
+        ask = self._wording.ask(step)
         front = _paragraphs(
             "" if told else self._wording.fill(self._prose.statement),
             _bullets(self._givens()),
@@ -115,7 +115,7 @@ class StepCards:
 
     def _caption(self, step: Step) -> str:
         """What a blank asks for, unless that is its formula."""
-        ask = self._wording.fill(self._prose.of(step).ask, step)
+        ask = self._wording.ask(step)
         return "" if _ONLY_MATHS.fullmatch(ask) else ask
 
     def _where(self) -> str:

@@ -146,11 +146,8 @@ def _page(file: BytesIO, key: Key, language: Language) -> Iterator[_Page]:
 
 
 def _asks(blanks: list[Blank], language: Language) -> Iterator[tuple[str, str]]:
-    question = blanks[0].question
-    wording = Wording.for_sheet(question, blanks[0].variant, language)
-    for blank in blanks:
-        ask = wording.fill(question.words(language).of(blank.step).ask, blank.step)
-        yield blank.label, _plain(ask)
+    wording = Wording.for_sheet(blanks[0].question, blanks[0].variant, language)
+    return ((blank.label, _plain(wording.ask(blank.step))) for blank in blanks)
 
 
 @lru_cache(maxsize=4096)

@@ -73,22 +73,28 @@ def _row(element: Element, parts: list[str]) -> str:
     line = ""
     for place, (child, part) in enumerate(zip(element, parts, strict=True)):
         after = "".join(parts[place + 1 : place + 4]).lstrip()
-        opening = not line.strip() or line.rstrip()[-1] in "([{,;" or line.rstrip()[-1] in _SPACED
-        factor_follows = after and after[0] not in _SPACED and after[0] not in ")]},;.|/"
-        if child.tag == "mo" and part in _SPACED and not (opening and part in "+-"):
-            part = f" {part} "
-        elif part == ",":
-            part = ", "
-        elif child.tag == "mfrac" and (
-            factor_follows or not opening or "÷" in line[-2:] + after[:1]
-        ):
-            part = f"({part})"
-        elif child.tag == "mo" and not part and after[:1] not in "([":
-            part = " "
-        elif factor_follows and child.tag != "mo" and _runs_on(part, after):
-            part += " "
-        line += part
+        line += _in_place(part, child.tag, line, after)
     return line
+
+
+def _in_place(part: str, tag: str, before: str, after: str) -> str:
+    """`part`, with the spaces or brackets that it needs between these neighbours."""
+    last = before.rstrip()[-1:]
+    starts_a_term = not last or last in "([{,;" or last in _SPACED
+    factor_follows = after and after[0] not in _SPACED and after[0] not in ")]},;.|/"
+    beside_a_division = "÷" in before[-2:] + after[:1]
+    is_a_sign = starts_a_term and part in "+-"
+    if tag == "mo" and part in _SPACED and not is_a_sign:
+        return f" {part} "
+    if part == ",":
+        return ", "
+    if tag == "mfrac" and (factor_follows or beside_a_division or not starts_a_term):
+        return f"({part})"
+    if tag == "mo" and not part and after[:1] not in "([":
+        return " "
+    if tag != "mo" and factor_follows and _runs_on(part, after):
+        return f"{part} "
+    return part
 
 
 def _runs_on(part: str, after: str) -> bool:

@@ -39,9 +39,7 @@ def option_text(behind: Stored, step: Step, wording: Wording) -> str:
     if isinstance(value, bool):
         return str(phrases("sheet", wording.language)[str(behind)])
     if isinstance(value, str):
-        return wording.fill(
-            wording.question.words(wording.language).options.get(value, value), step
-        )
+        return wording.fill(wording.prose.options.get(value, value), step)
     return rf"$\displaystyle {value_latex(value)}$"
 
 

@@ -123,7 +123,7 @@ def question_view(
         axes=phrases("sheet", language)["axes"].format(*question.axes) if question.axes else "",
         convention=wording.fill(prose.convention),
         lines=planted_lines(question, variant, language) if lines else (),
-        captions=tuple([wording.fill(prose.of(step).ask, step) for step in lines]),
+        captions=tuple([wording.ask(step) for step in lines]),
         blanks=tuple(_blanks(variant, wording, number)),
     )
 
@@ -132,10 +132,9 @@ def parts(printed: Container[str], variant: Variant, wording: Wording) -> dict[s
     """The headings by step. One on a step that is not printed passes to the next that is."""
     if BLANKS in variant.givens:
         return {}
-    prose = wording.question.words(wording.language)
     headings, waiting = {}, ""
     for step in wording.question.steps:
-        if part := prose.of(step).part:
+        if part := wording.prose.of(step).part:
             waiting = wording.fill(part, step)
         if waiting and step.name in printed:
             headings[step.name], waiting = waiting, ""
@@ -155,22 +154,21 @@ def _total(*marks: Mapping[str, Fraction]) -> Fraction:
 
 def _blanks(variant: Variant, wording: Wording, number: int) -> Iterator[BlankView]:
     question = wording.question
-    prose = question.words(wording.language)
     headings = {} if question.lines else parts(variant.answers, variant, wording)
     for place, (name, marks) in enumerate(question.marks(variant).items()):
         step = question.step[name]
-        text, offered = prose.of(step), options(step, variant, wording)
+        offered = options(step, variant, wording)
         kinds = _kinds(step, variant, question)
         yield BlankView(
             id=f"{question.id}.{name}",
             label=label(number, place),
             part=headings.get(name, ""),
-            ask=wording.fill(text.ask, step),
+            ask=wording.ask(step),
             symbol=step.symbol,
             kind=Kind.CHOICE if offered else kinds[-1],
             options=offered,
             note="" if offered else _note(kinds, step, wording),
-            hint=wording.fill(text.hint, step) if question.hints else "",
+            hint=wording.fill(wording.prose.of(step).hint, step) if question.hints else "",
             marks=marks_text(marks),
             needs_working=kinds != [Kind.CHOICE],
         )

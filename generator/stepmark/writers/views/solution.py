@@ -78,26 +78,27 @@ def worked_question(
     question: Question, variant: Variant, language: Language, number: int = 1
 ) -> WorkedQuestion:
     """One question and its solution, as they are printed in the place `number`."""
-    prose, wording = question.words(language), Wording(question, question.values(variant), language)
+    wording = Wording(question, question.values(variant), language)
     return WorkedQuestion(
         question=question_view(question, variant, language, number),
         planted=_planted(variant, wording),
         steps=tuple(_steps(variant, wording, number)),
         figure=figure_of(wording),
-        lesson=wording.fill(prose.lesson),
-        checks=tuple(filter(str.strip, map(wording.fill, prose.checks))),
+        lesson=wording.fill(wording.prose.lesson),
+        checks=tuple(filter(str.strip, map(wording.fill, wording.prose.checks))),
     )
 
 
 def _steps(variant: Variant, wording: Wording, number: int) -> Iterator[WorkedStep]:
     question = wording.question
-    prose, names = question.words(wording.language), symbols(question)
+    prose, names = wording.prose, symbols(question)
     labels = {name: f"({place})" for place, name in enumerate(question.lines, 1)}
     labels |= {name: label(number, place) for place, name in enumerate(variant.answers)}
     if BLANKS in variant.givens:
         steps = [question.step[name] for name in variant.answers]
     else:
         steps = [step for step in question.steps if not step.quiet]
+    # A column of a table needs no line of its own, unless a blank asks for it.
     tabled = {column for step in steps for column in step.table}.difference(labels)
     steps = [
         step for step in steps if step.name not in tabled or step.table or prose.of(step).explain
@@ -109,7 +110,7 @@ def _steps(variant: Variant, wording: Wording, number: int) -> Iterator[WorkedSt
             name=step.name,
             label=labels.get(step.name, ""),
             part=headings.get(step.name, ""),
-            ask=wording.fill(words.ask, step),
+            ask=wording.ask(step),
             hint=wording.fill(words.hint, step) if step.name in labels else "",
             explain=wording.fill(words.explain, step),
             table=_table(step, names, wording) if step.table else None,
@@ -149,7 +150,7 @@ def _formula_latex(text: str, *symbols: tuple[str, str]) -> str:
 def _planted(variant: Variant, wording: Wording) -> str:
     if variant.planted is None:
         return ""
-    mistake = wording.question.words(wording.language).mistakes[variant.planted]
+    mistake = wording.prose.mistakes[variant.planted]
     sentence: str = phrases("sheet", wording.language)["solution"]["planted"]
     wrong = variant.givens[FIRST_WRONG]
     return sentence.format(line=wrong, title=mistake.title, advice=mistake.advice)
@@ -165,6 +166,6 @@ def figure_of(wording: Wording) -> Plot | None:
     if any(number and not 1 / _DRAWABLE < abs(number) < _DRAWABLE for number in entries(values)):
         return None
     points, *curves = each(float, values)
-    legend = question.words(wording.language).legend
+    legend = wording.prose.legend
     names = (wording.fill(legend.get(name, name)) for name in question.figure.curves)
     return plot(points, dict(zip(names, curves, strict=True)), question.axes)

@@ -10,6 +10,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from stepmark.course.key import Question, Variant
 from stepmark.errors import AuthorError, unknown
+from stepmark.exercises.prose import Prose
 from stepmark.exercises.steps import Step, work
 from stepmark.notation.formula import FormulaError, formula
 from stepmark.notation.functions import SYMBOLIC
@@ -36,6 +37,15 @@ class Wording:
         givens = {name: restored(text, names) for name, text in variant.givens.items()}
         quiet = (step for step in question.steps if step.quiet)
         return cls(question, work(quiet, {**unknowns(names), **givens}, None, SYMBOLIC), language)
+
+    @property
+    def prose(self) -> Prose:
+        """With its holes still in it."""
+        return self.question.words(self.language)
+
+    def ask(self, step: Step) -> str:
+        """What the blank for `step` asks."""
+        return self.fill(self.prose.of(step).ask, step)
 
     def fill(self, text: str, step: Step | None = None) -> str:
         """`text` as Markdown with `$…$` maths. `step` supplies `{{ k }}`."""
@@ -78,7 +88,7 @@ class Wording:
     def _latex(self, value: Value) -> str:
         if isinstance(value, bool | str):
             label = str(value).lower() if isinstance(value, bool) else value
-            return self.fill(self.question.words(self.language).options.get(label, label))
+            return self.fill(self.prose.options.get(label, label))
         return value_latex(value, self._measured)
 
     def _pairs(self, rows: Value) -> str:
