@@ -6,8 +6,8 @@ from random import Random
 
 from stepmark.course.simulation import simulate
 from stepmark.exercises.steps import mistakes_of
-from stepmark.grading.history import History, Received
-from stepmark.grading.results import mark_class
+from stepmark.grading.marks.results import mark_class
+from stepmark.grading.record.history import History, Received
 from stepmark.grading.rules import Rules
 from stepmark.grading.submission import Submission
 from stepmark.notation.text import as_typed

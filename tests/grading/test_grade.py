@@ -13,8 +13,8 @@ import stepmark
 from classroom import RIGHT, SAMPLE, Classroom, row, scores, told
 from stepmark.course.key_file import read_key
 from stepmark.folder import Folder
-from stepmark.grading.record import Record
-from stepmark.grading.results import mark_student, shown
+from stepmark.grading.marks.results import mark_student, shown
+from stepmark.grading.record.store import Record
 from stepmark.grading.rules import Rules, write_rules
 from stepmark.grading.submission import Submission
 from stepmark.tables import read_table

@@ -5,8 +5,8 @@ import pytest
 
 import stepmark
 from classroom import SAMPLE, Classroom, row, scores, told
-from stepmark.grading.record import Record
-from stepmark.grading.review import decision_on
+from stepmark.grading.record.store import Record
+from stepmark.grading.review.cases import decision_on
 from stepmark.tables import read_table, xlsx_bytes
 
 

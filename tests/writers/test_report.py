@@ -8,8 +8,8 @@ from msgspec import structs
 from classroom import RIGHT, SAMPLE
 from simulated_class import class_with_copiers, marked, worked
 from stepmark.exercises.steps import mistakes_of
-from stepmark.grading.history import Decision, History, Received
-from stepmark.grading.results import mark_class
+from stepmark.grading.marks.results import mark_class
+from stepmark.grading.record.history import Decision, History, Received
 from stepmark.grading.rules import Rules
 from stepmark.grading.statistics import class_statistics
 from stepmark.grading.submission import Submission

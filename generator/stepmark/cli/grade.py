@@ -59,8 +59,8 @@ def command(
 
 
 def echo_graded(done: "Graded") -> None:
-    from stepmark.grading.intake.assignment import listed
-    from stepmark.grading.review_file import review_path
+    from stepmark.grading.messages import listed
+    from stepmark.grading.review.workbook import review_path
     from stepmark.grading.rules import rules_path
 
     results, folder = done.results, done.folder

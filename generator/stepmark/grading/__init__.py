@@ -1,1 +1,5 @@
-"""From what a class hands in to its marks."""
+"""From what a class hands in to its marks.
+
+`intake` reads files into submissions, `record` keeps them, and `marks` works out the results under
+the teacher's `rules`. `review` asks the teacher about what could not be marked.
+"""

@@ -12,8 +12,8 @@ from stepmark.course.key_file import read_key
 from stepmark.course.marking import mark_sheet
 from stepmark.errors import InputError
 from stepmark.folder import Folder, write_whole
-from stepmark.grading.intake.assignment import Assignment
 from stepmark.grading.intake.bundles import in_folder
+from stepmark.grading.intake.clerk import Clerk
 from stepmark.grading.intake.register import Claim
 from stepmark.grading.intake.sources import read_file
 from stepmark.grading.intake.upload import NOBODY, Found, Uploader
@@ -28,20 +28,20 @@ def run(root: Path) -> None:
     """Grade the submission in `root`, which has the layout of Gradescope's /autograder."""
     key = read_key(Folder(root / "source"))
     users = json.loads((root / "submission_metadata.json").read_bytes())["users"]
-    results = _results(Assignment(key), users, root / "submission")
+    results = _results(Clerk(key), users, root / "submission")
     write_whole(root / "results" / "results.json", json.dumps(results))
 
 
-def _results(assignment: Assignment, users: list[Json], folder: Path) -> Json:
-    key = assignment.key
+def _results(clerk: Clerk, users: list[Json], folder: Path) -> Json:
+    key = clerk.key
     if len(users) > 1:
         return _refused(key.language, "group")
     # An instructor's trial run has no user.
-    uploader = _uploader(assignment, users[0]) if users else NOBODY
+    uploader = _uploader(clerk, users[0]) if users else NOBODY
     # Only sheets that were issued to nobody in particular are taken on the file's own word.
     if uploader and not uploader.student and any(s.name or s.email for s in key.sheets):
         return _refused(key.language, "unknown")
-    found = list(_read(assignment, folder, uploader))
+    found = list(_read(clerk, folder, uploader))
     problems = [item.message for item in found if isinstance(item, Problem)]
     submissions = [item for item in found if isinstance(item, Submission)]
     if not submissions:
@@ -51,8 +51,8 @@ def _results(assignment: Assignment, users: list[Json], folder: Path) -> Json:
     return _marked(key, key.sheet[latest.student], latest, problems)
 
 
-def _uploader(assignment: Assignment, user: Json) -> Uploader:
-    register, name = assignment.register, user.get("name") or ""
+def _uploader(clerk: Clerk, user: Json) -> Uploader:
+    register, name = clerk.register, user.get("name") or ""
     claim = Claim([str(user.get("sid") or "")], [user.get("email") or ""])
     sheet, _ = register.identify(claim, "", NOBODY)
     if sheet is None and user.get("sid"):
@@ -61,10 +61,10 @@ def _uploader(assignment: Assignment, user: Json) -> Uploader:
     return Uploader(f"gradescope {user.get('id')}", name, tuple(sheets))
 
 
-def _read(assignment: Assignment, folder: Path, uploader: Uploader) -> Iterator[Found]:
+def _read(clerk: Clerk, folder: Path, uploader: Uploader) -> Iterator[Found]:
     for file in in_folder(folder, "submission"):
         try:
-            yield from read_file(assignment, file.read(), file.name, uploader)
+            yield from read_file(clerk, file.read(), file.name, uploader)
         except InputError as error:
             yield Problem(str(error))
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from stepmark.course.key import Blank
 from stepmark.grading.answer_index import Written, numbers_in, written
-from stepmark.grading.results import Marked, Result
+from stepmark.grading.marks.results import Marked, Result
 from stepmark.grading.statistics import status_of
 from stepmark.marking.verdict import Status
 from stepmark.notation.text import as_typed

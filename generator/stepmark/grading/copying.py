@@ -14,7 +14,7 @@ from typing import Literal
 from stepmark.course.key import Sheet, Variant
 from stepmark.grading.answer_index import AnswerIndex, numbers_in, written
 from stepmark.grading.clues import Clue, clues_of, is_choice
-from stepmark.grading.results import Marked, Result, Results
+from stepmark.grading.marks.results import Marked, Result, Results
 from stepmark.notation.text import Stored, as_typed
 
 FEWEST_MATCHES = 3

@@ -11,7 +11,7 @@ from statistics import correlation, fmean, median, pstdev
 
 from stepmark.course.key import Blank, Question
 from stepmark.exercises.exercise import BLANKS
-from stepmark.grading.results import Marked, Results
+from stepmark.grading.marks.results import Marked, Results
 from stepmark.marking.verdict import FULL, Status
 
 BANDS = 10

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from stepmark.course.key import Sheet, Variant
 
+OWN_CLOCK = "from the student's own clock"
+
 
 class Submission(Struct, frozen=True):
     student: str
@@ -19,7 +21,7 @@ class Submission(Struct, frozen=True):
     time: datetime | None = None
     """When it was handed in, in local time with no zone."""
     time_doubt: str = ""
-    """Why `time` cannot settle whether it was late, if it cannot: "from the student's own clock".
+    """Why `time` cannot settle whether it was late, if it cannot: `OWN_CLOCK`, for one.
 
     Such a time still orders a student's submissions. Against a deadline, the teacher is told.
     """

@@ -11,11 +11,11 @@ from stepmark.course.key_file import read_key
 from stepmark.folder import Folder, replacing
 from stepmark.grading.copying import Likeness, likenesses
 from stepmark.grading.intake import collect
-from stepmark.grading.record import Record
-from stepmark.grading.release import Release
-from stepmark.grading.results import Results, mark_class
-from stepmark.grading.review import date_problems
-from stepmark.grading.review_round import Review
+from stepmark.grading.marks.release import Release
+from stepmark.grading.marks.results import Results, mark_class
+from stepmark.grading.record.store import Record
+from stepmark.grading.review.cases import date_problems
+from stepmark.grading.review.round_trip import Review
 from stepmark.grading.rules import Reveal, read_rules, write_rules
 from stepmark.grading.submission import Problem
 from stepmark.progress import Progress, silently

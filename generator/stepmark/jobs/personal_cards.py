@@ -9,8 +9,8 @@ from stepmark.course.key import Key
 from stepmark.course.key_file import read_key
 from stepmark.errors import InputError
 from stepmark.folder import Folder, file_stem, staged
-from stepmark.grading.record import Record
-from stepmark.grading.results import mark_class
+from stepmark.grading.marks.results import mark_class
+from stepmark.grading.record.store import Record
 from stepmark.grading.rules import read_rules
 from stepmark.phrases import Language, known_language, phrases
 from stepmark.progress import Progress, silently

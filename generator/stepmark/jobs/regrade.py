@@ -8,11 +8,11 @@ from stepmark.course.issuing import Plan
 from stepmark.course.key_file import write_key
 from stepmark.errors import InputError, at
 from stepmark.folder import Folder, replacing
-from stepmark.grading.changes import Change, changes
-from stepmark.grading.history import Marking
-from stepmark.grading.record import Record
-from stepmark.grading.results import Results, mark_class
-from stepmark.grading.review_round import Review
+from stepmark.grading.marks.changes import Change, changes
+from stepmark.grading.marks.results import Results, mark_class
+from stepmark.grading.record.history import Marking
+from stepmark.grading.record.store import Record
+from stepmark.grading.review.round_trip import Review
 from stepmark.grading.rules import read_rules, write_rules
 from stepmark.jobs.grade import Graded, opened, publish
 from stepmark.progress import Progress, silently

@@ -8,8 +8,8 @@ from pathlib import Path
 from stepmark.course.key import Key
 from stepmark.errors import InputError
 from stepmark.folder import Folder
-from stepmark.grading.record import Record
-from stepmark.grading.results import Results
+from stepmark.grading.marks.results import Results
+from stepmark.grading.record.store import Record
 from stepmark.jobs.grade import grade
 from stepmark.progress import Progress
 from stepmark.tables import read_table

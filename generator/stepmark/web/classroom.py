@@ -8,7 +8,7 @@ from stepmark.course.key import Key
 from stepmark.course.key_file import read_key
 from stepmark.errors import InputError
 from stepmark.folder import Folder, write_whole
-from stepmark.grading.record import Record
+from stepmark.grading.record.store import Record
 from stepmark.grading.rules import Rules, read_rules, rules_path
 from stepmark.tables import csv_bytes
 from stepmark.web.drafts import Drafts

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from secrets import token_hex
 
 from stepmark.folder import Folder
-from stepmark.grading.database import transaction
+from stepmark.grading.record.database import transaction
 
 VERSION = 1
 TEACHER = ""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stepmark.exercises.exercise import LEVELS, Level
 from stepmark.exercises.steps import mistakes_of
-from stepmark.grading.results import Marked
+from stepmark.grading.marks.results import Marked
 from stepmark.marking.verdict import Status
 from stepmark.web.shelf import Go, Shelf
 

@@ -13,7 +13,7 @@ from flask.typing import ResponseReturnValue
 from stepmark.errors import AuthorError, InputError
 from stepmark.exercises.concepts import concepts
 from stepmark.exercises.exercise import BLANKS, LEVELS
-from stepmark.grading.results import shown, total
+from stepmark.grading.marks.results import shown, total
 from stepmark.jobs.personal_cards import practice_deck
 from stepmark.web import misses
 from stepmark.web.descent import PERCENTS, STEPS, descends, descent

@@ -12,7 +12,7 @@ from stepmark.course.practice import drawer_for
 from stepmark.exercises.concepts import TOPICS
 from stepmark.exercises.exercise import Exercise, Level
 from stepmark.exercises.library import Library
-from stepmark.grading.results import Marked
+from stepmark.grading.marks.results import Marked
 from stepmark.marking.verdict import Policy
 from stepmark.phrases import Language
 from stepmark.web.preview import step_name

@@ -7,7 +7,7 @@ from hashlib import sha256
 from msgspec import json
 
 from stepmark.course.key import Sheet
-from stepmark.grading.history import History
+from stepmark.grading.record.history import History
 from stepmark.grading.rules import Rules
 from stepmark.grading.submission import Submission
 

@@ -8,9 +8,9 @@ from flask import Blueprint, abort, g, request
 from flask.typing import ResponseReturnValue
 
 from stepmark.course.key import Question
-from stepmark.grading.counting import is_empty
-from stepmark.grading.release import Release
-from stepmark.grading.results import mark_student
+from stepmark.grading.marks.counting import is_empty
+from stepmark.grading.marks.release import Release
+from stepmark.grading.marks.results import mark_student
 from stepmark.grading.submission import Submission
 from stepmark.notation.reading import is_blank
 from stepmark.web.guards import admit_student, classroom

@@ -11,8 +11,8 @@ from werkzeug.exceptions import Conflict
 
 from stepmark.course.key import Key, Sheet
 from stepmark.grading.copying import likenesses
-from stepmark.grading.results import Result, Results, mark_class, mark_student, shown
-from stepmark.grading.review import Case, cases, decision_on
+from stepmark.grading.marks.results import Result, Results, mark_class, mark_student, shown
+from stepmark.grading.review.cases import Case, cases, decision_on
 from stepmark.grading.rules import write_rules
 from stepmark.web.guards import admit_teacher, classroom
 from stepmark.web.links import TEACHER

@@ -6,9 +6,9 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from stepmark.grading.changes import Change
 from stepmark.grading.copying import Likeness
-from stepmark.grading.results import Marked, Result, Results, shown, total
+from stepmark.grading.marks.changes import Change
+from stepmark.grading.marks.results import Marked, Result, Results, shown, total
 from stepmark.grading.submission import Problem
 from stepmark.tables import Cell, csv_bytes, xlsx_bytes
 

@@ -7,8 +7,8 @@ from functools import partial
 from stepmark.course.key import Blank
 from stepmark.grading.clues import key_text
 from stepmark.grading.copying import Likeness, likenesses
-from stepmark.grading.intake.upload import quoted
-from stepmark.grading.results import Results, shown
+from stepmark.grading.marks.results import Results, shown
+from stepmark.grading.messages import quoted
 from stepmark.grading.statistics import (
     FEWEST_TO_CORRELATE,
     MistakeFigures,

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import msgspec
 
 from stepmark.errors import InputError
-from stepmark.grading.intake.assignment import Assignment, listed
+from stepmark.grading.intake.clerk import Clerk
 from stepmark.grading.intake.register import Claim
 from stepmark.grading.intake.times import local_time
-from stepmark.grading.intake.upload import OWN_CLOCK, Found, Uploader
-from stepmark.grading.submission import Problem, Submission
+from stepmark.grading.intake.upload import Found, Uploader
+from stepmark.grading.messages import listed
+from stepmark.grading.submission import OWN_CLOCK, Problem, Submission
 from stepmark.tables.limits import MB, check_size
 from stepmark.tables.separated import encoding_of
 
@@ -31,20 +32,20 @@ def is_answers_file(data: bytes, name: str) -> bool:
 
 
 def read_answers_file(
-    assignment: Assignment, data: bytes, name: str, uploader: Uploader
+    clerk: Clerk, data: bytes, name: str, uploader: Uploader
 ) -> Iterator[Found]:
     file = _decoded(data, name)
-    if file.assignment != assignment.key.id:
-        yield assignment.foreign(name, uploader.student)
+    if file.assignment != clerk.key.id:
+        yield clerk.foreign(name, uploader.student)
         return
     claim = Claim([file.student], code=file.code)
-    sheet, problems = assignment.register.identify(claim, name, uploader)
+    sheet, problems = clerk.register.identify(claim, name, uploader)
     yield from problems
     if sheet:
         typed = ((id, "" if text is None else str(text)) for id, text in file.answers.items())
-        answers, problems = assignment.answers(sheet, typed, name)
+        answers, problems = clerk.answers(sheet, typed, name)
         yield from problems
-        if missing := list(assignment.missing(sheet, answers)):
+        if missing := list(clerk.missing(sheet, answers)):
             yield Problem(f"{name}: has no place for {listed(missing)}", sheet.student)
         time = local_time(file.saved) if file.saved[:4].isdigit() else None
         yield Submission(sheet.student, sheet.code, answers, name, time, OWN_CLOCK if time else "")

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 from stepmark.errors import InputError
 from stepmark.folder import Folder
-from stepmark.grading.intake.upload import printable
+from stepmark.grading.messages import printable
 from stepmark.tables.limits import (
     MAX_WORKBOOK_BYTES,
     MAX_ZIP_ENTRIES,

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from stepmark.grading.intake.assignment import Assignment, listed, stamp_on
+from stepmark.grading.intake.clerk import Clerk
 from stepmark.grading.intake.headings import Role, looks_like_a_blank, role
 from stepmark.grading.intake.register import Claim
+from stepmark.grading.intake.stamp import stamp_on
 from stepmark.grading.intake.times import readings
-from stepmark.grading.intake.upload import OWN_CLOCK, Found, Uploader, quoted
-from stepmark.grading.submission import Problem, Submission
+from stepmark.grading.intake.upload import Found, Uploader
+from stepmark.grading.messages import listed, quoted
+from stepmark.grading.submission import OWN_CLOCK, Problem, Submission
 from stepmark.tables import Table, unguarded
 from stepmark.tables.headers import top_rows
 
@@ -43,34 +45,34 @@ class _Header:
 
 
 def read_class_table(
-    assignment: Assignment, table: Table, uploader: Uploader
+    clerk: Clerk, table: Table, uploader: Uploader
 ) -> list[Found] | None:
-    header = _first_header(assignment, table, bool(uploader))
+    header = _first_header(clerk, table, bool(uploader))
     if header is None:
         return None
     # Files that were joined end to end bring their own headers, perhaps in another order.
     sections: list[tuple[_Header, _Rows]] = [(header, [])]
     marker = header.cells[(header.who or list(header.blanks))[0]]
     for number, cells in table.below(header.number):
-        if marker in cells and (again := _header(assignment, table, number)).blanks:
+        if marker in cells and (again := _header(clerk, table, number)).blanks:
             sections.append((again, []))
         else:
             sections[-1][1].append((number, cells))
-    found = [item for part in sections for item in _read(assignment, table, *part, uploader)]
+    found = [item for part in sections for item in _read(clerk, table, *part, uploader)]
     return found or [Problem(f"{table.name}: holds no answers", uploader.student)]
 
 
-def has_student_column(assignment: Assignment, table: Table) -> bool:
-    return any(_header(assignment, table, number).who for number, _ in top_rows(table))
+def has_student_column(clerk: Clerk, table: Table) -> bool:
+    return any(_header(clerk, table, number).who for number, _ in top_rows(table))
 
 
-def _first_header(assignment: Assignment, table: Table, student_is_known: bool) -> _Header | None:
-    headers = (_header(assignment, table, number) for number, _ in top_rows(table))
+def _first_header(clerk: Clerk, table: Table, student_is_known: bool) -> _Header | None:
+    headers = (_header(clerk, table, number) for number, _ in top_rows(table))
     usable = [header for header in headers if header.blanks and (header.who or student_is_known)]
     return max(usable, key=lambda header: (bool(header.who), len(header.blanks)), default=None)
 
 
-def _header(assignment: Assignment, table: Table, number: int) -> _Header:
+def _header(clerk: Clerk, table: Table, number: int) -> _Header:
     cells = table.row(number)
     roles: dict[Role, list[int]] = defaultdict(list)
     for index, cell in enumerate(cells):
@@ -78,7 +80,7 @@ def _header(assignment: Assignment, table: Table, number: int) -> _Header:
             roles[kind].append(index)
     if not roles["student"]:
         roles["student"] = [i for i in roles["id"] if not _counts_responses(table, number, i)]
-    return _Header(number, cells, roles, assignment.blanks.named_by(cells))
+    return _Header(number, cells, roles, clerk.blanks.named_by(cells))
 
 
 def _counts_responses(table: Table, header: int, index: int) -> bool:
@@ -92,7 +94,7 @@ def _counts_responses(table: Table, header: int, index: int) -> bool:
 
 
 def _read(
-    assignment: Assignment, table: Table, header: _Header, rows: _Rows, uploader: Uploader
+    clerk: Clerk, table: Table, header: _Header, rows: _Rows, uploader: Uploader
 ) -> Iterator[Found]:
     times, doubt, problems = _times(table, header, rows)
     yield from problems
@@ -104,7 +106,7 @@ def _read(
         typed = [(name, _typed(cells[index])) for index, name in header.blanks.items()]
         if is_prefilled and not any(text.strip() for _, text in typed):
             continue
-        sheet, problems = assignment.register.identify(header.claim(cells), place, uploader)
+        sheet, problems = clerk.register.identify(header.claim(cells), place, uploader)
         yield from problems
         if sheet is None:
             continue
@@ -112,9 +114,9 @@ def _read(
             remedy = f"put quotes round any answer that holds '{table.separator}'"
             yield Problem(f"{place}: has more cells than the header; {remedy}", sheet.student)
             continue
-        answers, problems = assignment.answers(sheet, typed, place)
+        answers, problems = clerk.answers(sheet, typed, place)
         yield from problems
-        missing.update(dict.fromkeys(assignment.missing(sheet, answers)))
+        missing.update(dict.fromkeys(clerk.missing(sheet, answers)))
         why = "" if time is None else OWN_CLOCK if uploader else doubt
         yield Submission(sheet.student, sheet.code, answers, place, time, why)
     yield from _column_problems(table, header, list(missing), uploader)

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from stepmark.course.key import Key
 from stepmark.errors import InputError
-from stepmark.grading.intake.assignment import Assignment
 from stepmark.grading.intake.bundles import File, in_folder, in_zip, is_zip
+from stepmark.grading.intake.clerk import Clerk
 from stepmark.grading.intake.lms import uploader_of
 from stepmark.grading.intake.sources import read_file
-from stepmark.grading.intake.upload import NOBODY, Found, Uploader, printable
+from stepmark.grading.intake.upload import NOBODY, Found, Uploader
+from stepmark.grading.messages import printable
 from stepmark.grading.submission import Problem, Submission
 from stepmark.tables.limits import read_bytes
 
@@ -26,7 +27,7 @@ def collect(key: Key, paths: Sequence[Path]) -> tuple[list[Submission], list[Pro
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder; check the path")
-    assignment = Assignment(key)
+    clerk = Clerk(key)
     found: list[Found] = []
     refusals = []
     unique = {path.resolve(): path for path in paths}.values()
@@ -35,7 +36,7 @@ def collect(key: Key, paths: Sequence[Path]) -> tuple[list[Submission], list[Pro
         # Two downloads may share a name, and messages must tell them apart.
         name = path.name if names[path.name] == 1 and path.name else path.as_posix()
         try:
-            found += _read_path(assignment, path, printable(name))
+            found += _read_path(clerk, path, printable(name))
         except InputError as error:
             refusals.append(str(error))
             found.append(Problem(str(error)))
@@ -52,35 +53,35 @@ def collect_file(
     With `student`, the file is theirs: it need not say so, and must not say otherwise.
     `received` takes the place of any time that the file gives.
     """
-    assignment, name = Assignment(key), printable(name)
+    clerk, name = Clerk(key), printable(name)
     uploader = NOBODY if student is None else Uploader(student, sheets=(key.sheet[student],))
     if is_zip(name):
-        found = _read_bundle(assignment, in_zip(data, name), name, uploader)
+        found = _read_bundle(clerk, in_zip(data, name), name, uploader)
     else:
-        found = read_file(assignment, data, name, uploader)
+        found = read_file(clerk, data, name, uploader)
     submissions, problems = _sorted_out(found)
     if received:
         submissions = [replace(one, time=received, time_doubt="") for one in submissions]
     return submissions, problems
 
 
-def _read_path(assignment: Assignment, path: Path, name: str) -> list[Found]:
+def _read_path(clerk: Clerk, path: Path, name: str) -> list[Found]:
     if path.is_dir():
-        return _read_bundle(assignment, in_folder(path, name), name)
+        return _read_bundle(clerk, in_folder(path, name), name)
     if is_zip(name):
-        return _read_bundle(assignment, in_zip(path, name), name)
-    uploader = uploader_of(path.as_posix(), assignment.register, zipped=False)
-    return read_file(assignment, read_bytes(path), name, uploader)
+        return _read_bundle(clerk, in_zip(path, name), name)
+    uploader = uploader_of(path.as_posix(), clerk.register, zipped=False)
+    return read_file(clerk, read_bytes(path), name, uploader)
 
 
 def _read_bundle(
-    assignment: Assignment, files: Iterable[File], name: str, owner: Uploader = NOBODY
+    clerk: Clerk, files: Iterable[File], name: str, owner: Uploader = NOBODY
 ) -> list[Found]:
     found: list[tuple[Uploader, Found]] = []
     for file in files:
-        uploader = owner or uploader_of(file.name, assignment.register, file.zipped)
+        uploader = owner or uploader_of(file.name, clerk.register, file.zipped)
         try:
-            items = read_file(assignment, file.read(), file.name, uploader)
+            items = read_file(clerk, file.read(), file.name, uploader)
         except InputError as error:
             items = [Problem(str(error), uploader.student)]
         found += [(uploader, item) for item in items]

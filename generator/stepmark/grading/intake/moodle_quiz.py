@@ -10,7 +10,7 @@ from string import ascii_uppercase
 from stepmark.course.key import Question, Sheet, Variant
 from stepmark.course.quiz import VARIANT_CODE, Boxes, boxes, slots, variant_code
 from stepmark.errors import InputError
-from stepmark.grading.intake.assignment import Assignment
+from stepmark.grading.intake.clerk import Clerk
 from stepmark.grading.intake.headings import role
 from stepmark.grading.intake.register import Claim
 from stepmark.grading.intake.times import readings
@@ -35,7 +35,7 @@ _DOWNLOAD = "download Moodle's responses report again, with 'question text' and 
 
 
 def read_moodle_quiz(
-    assignment: Assignment, table: Table, uploader: Uploader
+    clerk: Clerk, table: Table, uploader: Uploader
 ) -> list[Found] | None:
     top = next((number for number, row in top_rows(table) if _is_header(row)), 1)
     header = [folded(cell) for cell in table.row(top)]
@@ -53,7 +53,7 @@ def read_moodle_quiz(
         raise InputError(f"{table.name}: {_DOWNLOAD} (and in English, or with all three ticked)")
     # Students with no attempt have a row of dashes.
     attempts = [(n, row) for n, row in rows if any(row[i].strip() != "-" for i in texts)]
-    return list(_attempts(assignment, table, table.row(top), attempts, texts))
+    return list(_attempts(clerk, table, table.row(top), attempts, texts))
 
 
 def _is_header(row: list[str]) -> bool:
@@ -67,9 +67,9 @@ def _holds_only(pattern: re.Pattern[str], column: Iterator[str]) -> bool:
 
 
 def _attempts(
-    assignment: Assignment, table: Table, header: list[str], rows: _Rows, texts: list[int]
+    clerk: Clerk, table: Table, header: list[str], rows: _Rows, texts: list[int]
 ) -> Iterator[Found]:
-    key, quiz = assignment.key, slots(assignment.key)
+    key, quiz = clerk.key, slots(clerk.key)
     issued = (variant for sheet in (*key.sheets, *key.replaced) for variant in sheet.questions)
     variants = {variant_code(key, variant): variant for variant in issued}
     if len(texts) != len(quiz):
@@ -79,7 +79,7 @@ def _attempts(
     ends = ["" if finished is None else row[finished].strip() for _, row in rows]
     for (number, row), end, time in zip(rows, ends, readings(ends)[0], strict=True):
         place = table.place(number)
-        sheet, problems = _student(assignment, header[: texts[0]], row, place)
+        sheet, problems = _student(clerk, header[: texts[0]], row, place)
         yield from problems
         if sheet is None:
             continue
@@ -97,7 +97,7 @@ def _attempts(
 
 
 def _student(
-    assignment: Assignment, headings: list[str], row: list[str], place: str
+    clerk: Clerk, headings: list[str], row: list[str], place: str
 ) -> tuple[Sheet | None, list[Problem]]:
     cells = [(heading, unguarded(cell)) for heading, cell in zip(headings, row, strict=False)]
     ids, accounts = (
@@ -105,8 +105,8 @@ def _student(
         for kind in ("student", "account")
     )
     name = " ".join(cell for heading, cell in cells if _NAME.fullmatch(folded(heading)))
-    sheet, problems = assignment.register.identify(Claim(ids, accounts, "", name), place, NOBODY)
-    if sheet is None and not ids and len(named := assignment.register.named(name)) == 1:
+    sheet, problems = clerk.register.identify(Claim(ids, accounts, "", name), place, NOBODY)
+    if sheet is None and not ids and len(named := clerk.register.named(name)) == 1:
         student = named[0].student
         return named[0], [Problem(f"{place}: taken for {student} by name alone", student)]
     return sheet, problems

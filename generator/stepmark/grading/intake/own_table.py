@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from stepmark.grading.intake.assignment import Assignment, listed
+from stepmark.grading.intake.clerk import Clerk
 from stepmark.grading.intake.headings import Role, role
 from stepmark.grading.intake.register import Claim
-from stepmark.grading.intake.upload import Found, Uploader, quoted
+from stepmark.grading.intake.upload import Found, Uploader
+from stepmark.grading.messages import listed, quoted
 from stepmark.grading.submission import Problem, Submission
 from stepmark.tables import Table, column, unguarded
 from stepmark.tables.headers import top_rows
@@ -15,14 +16,14 @@ _BLANK_HEADERS = ("Blank", "Label", "Part", "Question", "题号", "小题")
 _ANSWER_HEADERS = ("Answer", "Your answer", "答案", "你的答案")
 
 
-def read_own_table(assignment: Assignment, table: Table, uploader: Uploader) -> list[Found] | None:
+def read_own_table(clerk: Clerk, table: Table, uploader: Uploader) -> list[Found] | None:
     for number, cells in top_rows(table):
         names, texts = column(cells, *_BLANK_HEADERS), column(cells, *_ANSWER_HEADERS)
         if names is not None and texts is not None:
             claim = _claim(table.rows[: number - 1])
             if claim == Claim() and not uploader:
                 return None
-            return list(_read(assignment, table, number, (names, texts), claim, uploader))
+            return list(_read(clerk, table, number, (names, texts), claim, uploader))
     return None
 
 
@@ -36,27 +37,27 @@ def _claim(rows: list[list[str]]) -> Claim:
 
 
 def _read(
-    assignment: Assignment,
+    clerk: Clerk,
     table: Table,
     header: int,
     columns: tuple[int, int],
     claim: Claim,
     uploader: Uploader,
 ) -> Iterator[Found]:
-    sheet, problems = assignment.register.identify(claim, table.name, uploader)
+    sheet, problems = clerk.register.identify(claim, table.name, uploader)
     yield from problems
     if sheet is None:
         return
     rows = [(cells[columns[0]], unguarded(cells[columns[1]])) for _, cells in table.below(header)]
-    names = assignment.blanks.named_by([heading for heading, _ in rows])
+    names = clerk.blanks.named_by([heading for heading, _ in rows])
     typed = [
         (names.get(i) or f"'{quoted(heading)}'", text) for i, (heading, text) in enumerate(rows)
     ]
-    answers, problems = assignment.answers(sheet, typed, table.name)
+    answers, problems = clerk.answers(sheet, typed, table.name)
     yield from problems
     if not any(map(str.strip, answers.values())):
         yield Problem(f"{table.name}: holds no answers; was it saved?", sheet.student)
         return
-    if missing := list(assignment.missing(sheet, answers)):
+    if missing := list(clerk.missing(sheet, answers)):
         yield Problem(f"{table.name}: no row for {listed(missing)}", sheet.student)
     yield Submission(sheet.student, sheet.code, answers, table.name)

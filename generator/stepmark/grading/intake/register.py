@@ -13,7 +13,8 @@ from rapidfuzz.distance import OSA
 from stepmark.course.key import Key, Sheet
 from stepmark.course.roster import MAX_ID_LENGTH, tidy_id
 from stepmark.grading.intake.names import plainly_differ, spellings
-from stepmark.grading.intake.upload import Uploader, quoted
+from stepmark.grading.intake.upload import Uploader
+from stepmark.grading.messages import quoted
 from stepmark.grading.submission import Problem
 
 _Index = dict[str, list[Sheet]]

@@ -7,8 +7,6 @@ from stepmark.grading.submission import Problem, Submission
 
 Found = Submission | Problem
 
-OWN_CLOCK = "from the student's own clock"
-
 
 @dataclass(frozen=True)
 class Uploader:
@@ -31,14 +29,3 @@ class Uploader:
 
 NOBODY = Uploader("")
 """For a file that is the teacher's own, or that nothing vouches for."""
-
-
-def printable(text: str) -> str:
-    """Without control characters, or the stray bytes that a file's name may hold."""
-    return "".join(filter(str.isprintable, text))
-
-
-def quoted(text: str, limit: int = 60) -> str:
-    """Someone's text, made fit for one line of a message."""
-    line = printable(" ".join(text[: 4 * limit].split()))
-    return line if len(line) <= limit else f"{line[:limit]}…"

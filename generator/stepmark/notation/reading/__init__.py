@@ -1,7 +1,7 @@
 """What a student types, read as a careful teacher would read it, or refused with a reason.
 
 An answer passes through `keyboards`, `latex`, `words`, `chains`, `numerals`, `tokens`,
-`layout`, `grammar` and `working`, in that order. Nothing typed is ever run as Python.
+`gaps`, `grammar` and `arithmetic`, in that order. Nothing typed is ever run as Python.
 """
 
 from stepmark.notation.reading.answers import read_answer

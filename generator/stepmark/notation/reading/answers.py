@@ -2,20 +2,20 @@
 
 import re
 
+from stepmark.notation.reading.arithmetic import Arithmetic
 from stepmark.notation.reading.chains import agreed, parts_of
 from stepmark.notation.reading.chinese import in_figures
 from stepmark.notation.reading.dates import refuse_a_date
+from stepmark.notation.reading.gaps import LISTS, laid_out
 from stepmark.notation.reading.grammar import parse
 from stepmark.notation.reading.keyboards import folded
 from stepmark.notation.reading.latex import without_latex
-from stepmark.notation.reading.layout import LISTS, laid_out
 from stepmark.notation.reading.limits import check_length
 from stepmark.notation.reading.numerals import without_grouping
 from stepmark.notation.reading.readings import Reading, reading_of
 from stepmark.notation.reading.tokens import tokens_of
 from stepmark.notation.reading.unreadable import Unreadable
 from stepmark.notation.reading.words import bare, without_words
-from stepmark.notation.reading.working import Working
 from stepmark.notation.values import Kind, Rational
 
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30}|(/[1-9][0-9]{0,30}))?")
@@ -40,10 +40,10 @@ def read_answer(typed: str, kind: Kind, names: tuple[str, ...] = ()) -> tuple[Re
     refuse_a_date(text)
     parts = parts_of(without_words(in_figures(bare(without_latex(text))), kind), kind, names)
     versions = [[part] if kind in LISTS else without_grouping(part) for part in parts]
-    readings, refusals, working = [], [], Working()
+    readings, refusals, arithmetic = [], [], Arithmetic()
     for which in (0, -1)[: max(map(len, versions))]:
         try:
-            chain = [_read(version[which], kind, names, working) for version in versions]
+            chain = [_read(version[which], kind, names, arithmetic) for version in versions]
             readings.append(agreed(chain, _is_rough(text)) if chain[1:] else chain[0])
         except Unreadable as refusal:
             refusals.append(refusal)
@@ -56,11 +56,11 @@ def _is_rough(text: str) -> bool:
     return any(sign in text for sign in ("≈", "约", r"\approx"))
 
 
-def _read(text: str, kind: Kind, names: tuple[str, ...], working: Working) -> Reading:
-    working.spend(40)
+def _read(text: str, kind: Kind, names: tuple[str, ...], arithmetic: Arithmetic) -> Reading:
+    arithmetic.spend(40)
     if _RECURRING_OR_PRODUCT.fullmatch(text):
         raise Unreadable("recurring")
     if kind is Kind.MATRIX and text.replace(" ", "").startswith("[["):
         text = _ROW_BREAK.sub(";", text)  # So that [[1], [2]] stays a column.
     tree = parse(laid_out(tokens_of(text, kind, names), kind))
-    return reading_of(tree, kind, names, working)
+    return reading_of(tree, kind, names, arithmetic)

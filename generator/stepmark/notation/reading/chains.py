@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from stepmark.notation.decimals import cut_off, unit
-from stepmark.notation.reading.layout import LISTS
+from stepmark.notation.reading.gaps import LISTS
 from stepmark.notation.reading.letters import FUNCTIONS, REFUSED_WORDS, any_of, spellings
 from stepmark.notation.reading.readings import Reading
 from stepmark.notation.reading.unreadable import Unreadable

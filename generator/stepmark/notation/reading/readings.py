@@ -6,10 +6,10 @@ from decimal import Decimal
 from sympy.polys.rings import PolyElement
 
 from stepmark.notation.decimals import decimal_text
+from stepmark.notation.reading.arithmetic import Arithmetic
 from stepmark.notation.reading.grammar import is_call, unsigned
 from stepmark.notation.reading.limits import MOST_STRAY_LETTERS
 from stepmark.notation.reading.unreadable import Unreadable
-from stepmark.notation.reading.working import Working
 from stepmark.notation.text import as_typed, stored
 from stepmark.notation.tree import Call, Constant, Name, Node, walk
 from stepmark.notation.values import Kind, Rational, Value, entries, shape, unknowns
@@ -32,16 +32,16 @@ class Reading:
     """Whether it was typed multiplied out, with like terms collected."""
 
 
-def reading_of(tree: Node, kind: Kind, names: tuple[str, ...], working: Working) -> Reading:
-    value = working.value(tree, unknowns(names if kind is Kind.NUMBER else _ring(tree, names)))
+def reading_of(tree: Node, kind: Kind, names: tuple[str, ...], arithmetic: Arithmetic) -> Reading:
+    value = arithmetic.value(tree, unknowns(names if kind is Kind.NUMBER else _ring(tree, names)))
     nodes, values = _entries(tree), entries(value)
-    figures, texts = zip(*_spellings(tree, value, working.approximated), strict=True)
+    figures, texts = zip(*_spellings(tree, value, arithmetic.approximated), strict=True)
     size = _fitted(shape(value), kind)
     return Reading(
         _arranged(tuple(values), size),
         figures,
         as_typed(_arranged(texts, size)),
-        working.approximated,
+        arithmetic.approximated,
         kind is Kind.NUMBER or all(map(_is_expanded, nodes, values)),
     )
 

@@ -2,8 +2,8 @@
 
 import re
 
+from stepmark.notation.reading.gaps import LISTS
 from stepmark.notation.reading.keyboards import MIXED
-from stepmark.notation.reading.layout import LISTS
 from stepmark.notation.reading.unreadable import Unreadable
 from stepmark.notation.values import Kind
 

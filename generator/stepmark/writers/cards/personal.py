@@ -14,9 +14,9 @@ from stepmark.errors import InputError, unknown
 from stepmark.exercises.concepts import concepts
 from stepmark.exercises.exercise import BLANKS, Choice, Level
 from stepmark.exercises.steps import mistakes_of
-from stepmark.grading.history import History
-from stepmark.grading.release import Release
-from stepmark.grading.results import Marked, Results
+from stepmark.grading.marks.release import Release
+from stepmark.grading.marks.results import Marked, Results
+from stepmark.grading.record.history import History
 from stepmark.marking.verdict import Status
 from stepmark.phrases import Language
 from stepmark.writers.cards.concepts import misconception_card

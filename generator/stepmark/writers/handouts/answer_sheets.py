@@ -12,7 +12,7 @@ from typing import Any
 from stepmark.cores import on_all_cores
 from stepmark.course.key import Blank, Key, Sheet
 from stepmark.folder import file_stem
-from stepmark.grading.intake.assignment import stamp
+from stepmark.grading.intake.stamp import stamp
 from stepmark.phrases import Language, phrases
 from stepmark.progress import Progress
 from stepmark.tables.write import TEXT, as_text, column_width, new_workbook, text_width

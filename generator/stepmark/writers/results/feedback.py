@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from stepmark.folder import file_stem
-from stepmark.grading.release import Release
-from stepmark.grading.results import Result, Results
+from stepmark.grading.marks.release import Release
+from stepmark.grading.marks.results import Result, Results
 from stepmark.progress import Progress, silently
 from stepmark.writers.typesetting.pages import Page, write_pages
 from stepmark.writers.views.feedback import feedback_view

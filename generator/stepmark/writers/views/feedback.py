@@ -9,8 +9,8 @@ from msgspec import Struct, structs
 
 from stepmark.course.key import Key, Sheet, Variant
 from stepmark.errors import AuthorError
-from stepmark.grading.release import Release
-from stepmark.grading.results import Marked, Result, shown, total
+from stepmark.grading.marks.release import Release
+from stepmark.grading.marks.results import Marked, Result, shown, total
 from stepmark.grading.rules import Reveal
 from stepmark.marking.comments import describe
 from stepmark.marking.verdict import Status

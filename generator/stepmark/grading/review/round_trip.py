@@ -2,11 +2,11 @@
 
 from stepmark.course.key import Key
 from stepmark.folder import Folder, write_whole
-from stepmark.grading.history import History
-from stepmark.grading.record import Record
-from stepmark.grading.results import Results
-from stepmark.grading.review import cases
-from stepmark.grading.review_file import Edits, read_edits, review_bytes, review_path
+from stepmark.grading.marks.results import Results
+from stepmark.grading.record.history import History
+from stepmark.grading.record.store import Record
+from stepmark.grading.review.cases import cases
+from stepmark.grading.review.workbook import Edits, read_edits, review_bytes, review_path
 from stepmark.grading.submission import Problem
 
 

@@ -14,8 +14,8 @@ from msgspec import json, structs
 
 from stepmark.errors import InputError, unknown
 from stepmark.folder import Folder
-from stepmark.grading.database import transaction
-from stepmark.grading.history import Decision, History, Marking, Received, file_of
+from stepmark.grading.record.database import transaction
+from stepmark.grading.record.history import Decision, History, Marking, Received, file_of
 from stepmark.grading.submission import Problem, Submission
 
 VERSION = 1

@@ -16,11 +16,11 @@ from msgspec import structs
 from stepmark.course.key import Key, Sheet
 from stepmark.errors import InputError, unknown
 from stepmark.folder import Folder
-from stepmark.grading.counting import counted
-from stepmark.grading.history import Decision, History
-from stepmark.grading.intake.upload import quoted
-from stepmark.grading.results import shown
-from stepmark.grading.review import Case, decision_on
+from stepmark.grading.marks.counting import counted
+from stepmark.grading.marks.results import shown
+from stepmark.grading.messages import quoted
+from stepmark.grading.record.history import Decision, History
+from stepmark.grading.review.cases import Case, decision_on
 from stepmark.grading.submission import Problem
 from stepmark.tables import Table, column, header_row, parse_tables
 from stepmark.tables.write import TEXT, as_text, new_workbook

@@ -30,7 +30,7 @@ _ONE = Rational(1)
 _CANCELLING, _CANCELLING_A_TERM = 200, 20
 
 
-class Working:
+class Arithmetic:
     """The arithmetic of one answer. It counts the work, and notes whether it had to approximate."""
 
     def __init__(self) -> None:

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from stepmark.course.key import Key, Sheet, Variant
 from stepmark.exercises.exercise import BLANKS
-from stepmark.grading.counting import counted, is_empty
-from stepmark.grading.history import History
+from stepmark.grading.marks.counting import counted, is_empty
+from stepmark.grading.record.history import History
 from stepmark.grading.rules import Reveal, Rules
 from stepmark.notation.reading import is_blank
 

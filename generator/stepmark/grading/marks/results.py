@@ -11,10 +11,9 @@ from msgspec import Struct
 
 from stepmark.course.key import Blank, Key, Sheet
 from stepmark.course.marking import mark_sheet
-from stepmark.grading.counting import Counted, counted
-from stepmark.grading.history import Decision, History
-from stepmark.grading.intake.assignment import listed
-from stepmark.grading.intake.upload import quoted
+from stepmark.grading.marks.counting import Counted, counted
+from stepmark.grading.messages import listed, quoted
+from stepmark.grading.record.history import Decision, History
 from stepmark.grading.rules import Rules
 from stepmark.grading.submission import Problem
 from stepmark.marking.verdict import FULL, NONE, Status, Verdict

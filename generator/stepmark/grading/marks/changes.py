@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from stepmark.grading.results import Result, Results
+from stepmark.grading.marks.results import Result, Results
 
 
 @dataclass(frozen=True)

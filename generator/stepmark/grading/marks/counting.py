@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from stepmark.course.key import Key, Sheet
 from stepmark.course.marking import mark_sheet
-from stepmark.grading.history import Received, file_of
-from stepmark.grading.intake.assignment import listed
-from stepmark.grading.intake.upload import OWN_CLOCK
-from stepmark.grading.submission import Problem, Submission
+from stepmark.grading.messages import listed
+from stepmark.grading.record.history import Received, file_of
+from stepmark.grading.submission import OWN_CLOCK, Problem, Submission
 from stepmark.marking.verdict import Status
 from stepmark.notation.reading import is_blank
 

@@ -1,33 +1,18 @@
-"""What every reader of answers needs to know of the assignment."""
+"""Filing what was typed under a student and a blank, for every reader of answers."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from stepmark.course.key import Key, Sheet
 from stepmark.grading.intake.headings import Blanks
 from stepmark.grading.intake.register import Register
-from stepmark.grading.intake.upload import quoted
+from stepmark.grading.messages import quoted
 from stepmark.grading.submission import Problem
-from stepmark.tables import Table
-from stepmark.tables.headers import MAX_TITLE_ROWS
-
-_STAMP = "stepmark:"
-_MOST_LISTED = 30
-
-
-def stamp(key: Key) -> str:
-    """The cell that ties an answer sheet to its assignment, in whatever format it is saved."""
-    return _STAMP + key.id
-
-
-def stamp_on(table: Table) -> str | None:
-    cells = (cell for row in table.rows[:MAX_TITLE_ROWS] for cell in row)
-    return next((cell.strip() for cell in cells if cell.startswith(_STAMP)), None)
 
 
 @dataclass(frozen=True)
-class Assignment:
+class Clerk:
     key: Key
 
     @cached_property
@@ -67,11 +52,6 @@ class Assignment:
     def missing(self, sheet: Sheet, answers: dict[str, str]) -> Iterator[str]:
         """The sheet's blanks that `answers` has no place for, each as `q1.w (1e)`."""
         names = self.blanks.on(sheet)
-        if 2 * len(answers) < len(names):
+        if 2 * len(answers) < len(names):  # Each blank has two names.
             labels = ((name, id) for name, id in names.items() if name != id)
             yield from (f"{id} ({label})" for label, id in labels if id not in answers)
-
-
-def listed(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_LISTED
-    return ", ".join(names[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")

@@ -1,0 +1,1 @@
+"""From the record to marks: which answers count, what they earn, and what may be shown."""

@@ -1,0 +1,1 @@
+"""The answers that need the teacher's word, and the workbook in which they give it."""
