@@ -31,9 +31,7 @@ def is_answers_file(data: bytes, name: str) -> bool:
     return name.lower().endswith(".json") or (b'"stepmark"' in data[:200] and b"{" in data[:20])
 
 
-def read_answers_file(
-    clerk: Clerk, data: bytes, name: str, uploader: Uploader
-) -> Iterator[Found]:
+def read_answers_file(clerk: Clerk, data: bytes, name: str, uploader: Uploader) -> Iterator[Found]:
     file = _decoded(data, name)
     if file.assignment != clerk.key.id:
         yield clerk.foreign(name, uploader.student)

@@ -44,9 +44,7 @@ class _Header:
         return Claim(ids, accounts, codes[0] if codes else "", names[-1] if names else "")
 
 
-def read_class_table(
-    clerk: Clerk, table: Table, uploader: Uploader
-) -> list[Found] | None:
+def read_class_table(clerk: Clerk, table: Table, uploader: Uploader) -> list[Found] | None:
     header = _first_header(clerk, table, bool(uploader))
     if header is None:
         return None

@@ -34,9 +34,7 @@ _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d+$)")
 _DOWNLOAD = "download Moodle's responses report again, with 'question text' and 'response' ticked"
 
 
-def read_moodle_quiz(
-    clerk: Clerk, table: Table, uploader: Uploader
-) -> list[Found] | None:
+def read_moodle_quiz(clerk: Clerk, table: Table, uploader: Uploader) -> list[Found] | None:
     top = next((number for number, row in top_rows(table) if _is_header(row)), 1)
     header = [folded(cell) for cell in table.row(top)]
     # Anything with fewer cells is a note that someone added.
