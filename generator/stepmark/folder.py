@@ -152,8 +152,8 @@ def _retire(target: Path) -> None:
         if path.name not in ours and not (target / path.name).exists():
             path.rename(target / path.name)
     # By way of a draft: half deleted, it might lose its listing and pass for the teacher's.
-    with _draft(target) as bin:
-        old.rename(bin / old.name)
+    with _draft(target) as waste:
+        old.rename(waste / old.name)
 
 
 def _beside(target: Path, state: str) -> Path:
