@@ -18,6 +18,8 @@ LONGEST_LIST = 12
 """A longer vector, row or column prints its first entries, dots, and its last."""
 MOST_PLACES = 8
 """A number that needs more decimal places than this is a fraction."""
+LONGEST_FRACTION = 20
+"""One with more digits than this, as real data give, prints its first decimals and dots."""
 
 _MATRIX_ALGEBRA = frozenset(
     ("@", "transpose", "inverse", "det", "rank", "solve", "diag", "columns", "column")
@@ -123,9 +125,12 @@ def _number(above: Number, below: Number, measured: bool) -> Piece:
     number = Rational(above, below)
     if below == 1:
         return _digits(str(above))
+    whole, part = divmod(abs(above) * 10**MOST_PLACES // below, 10**MOST_PLACES)
+    decimal = f"{'-' * (above < 0)}{whole}.{int(part):0{MOST_PLACES}}"
     if ends(number) and (measured or is_measured(number)):
-        whole, part = divmod(abs(above) * 10**MOST_PLACES // below, 10**MOST_PLACES)
-        return _digits(f"{'-' * (above < 0)}{whole}.{int(part):0{MOST_PLACES}}".rstrip("0"))
+        return _digits(decimal.rstrip("0"))
+    if len(f"{abs(above)}{below}") > LONGEST_FRACTION and 1000 * abs(above) > below:
+        return _digits(decimal.rstrip("0") if ends(number) else rf"{decimal}\ldots")
     return layout.fraction(above, below)
 
 
