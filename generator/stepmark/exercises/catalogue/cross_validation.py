@@ -51,7 +51,7 @@ def draw_folds(rng: Random, known: Known) -> list[int]:
 def held_out(k: int, fits_asked: bool) -> tuple[Step, ...]:
     """Both models fitted without fold `k`, and scored on it."""
     x_in, y_in, x_out, y_out = (f"{axis}_{side}{k}" for side in ("in", "out") for axis in "xy")
-    c, dx, w, b = f"constant{k}", f"({x_in} - x_mean{k})", f"w{k}", f"b{k}"
+    c, dx, w, b = f"constant{k}", f"dx{k}", f"w{k}", f"b{k}"
     named = (
         *(
             Step(f"{axis}_{side}", f"{axis}_i", f"{axis}[fold {test} {k}]", asked=False, quiet=True)
@@ -60,6 +60,7 @@ def held_out(k: int, fits_asked: bool) -> tuple[Step, ...]:
         ),
         Step("constant", f"c_{k}", f"mean({y_in})", asked=fits_asked, mistakes={ALL: "mean(y)"}),
         Step("x_mean", r"\bar{x}", f"mean({x_in})", asked=False),
+        Step("dx", r"x_i - \bar{x}", f"{x_in} - x_mean{k}", asked=False),
         Step(
             "w",
             f"w_{k}",
@@ -67,6 +68,7 @@ def held_out(k: int, fits_asked: bool) -> tuple[Step, ...]:
             asked=fits_asked,
             routes=(f"sum({dx} * ({y_in} - {c})) / sum({dx}^2)",),
             mistakes={ALL: "sum((x - mean(x)) * y) / sum((x - mean(x))^2)"},
+            table=(x_in, y_in, dx),
         ),
         Step(
             "b",
