@@ -17,6 +17,8 @@ from stepmark.grading.intake.clerk import Clerk
 from stepmark.grading.intake.register import Claim
 from stepmark.grading.intake.sources import read_file
 from stepmark.grading.intake.upload import NOBODY, Found, Uploader
+from stepmark.grading.marks.counting import counted
+from stepmark.grading.record.history import Received
 from stepmark.grading.submission import Problem, Submission
 from stepmark.marking.verdict import Status
 from stepmark.phrases import Language, phrases
@@ -48,7 +50,12 @@ def _results(clerk: Clerk, users: list[Json], folder: Path) -> Json:
         language = key.language_of(uploader.sheets[0]) if uploader.sheets else key.language
         return _refused(language, "nothing", *problems)
     latest = max(reversed(submissions), key=lambda one: one.time or datetime.min)
-    return _marked(key, key.sheet[latest.student], latest, problems)
+    sheet = key.sheet[latest.student]
+    own = [Received(one, run=1) for one in submissions if one.student == sheet.student]
+    work = counted(key, sheet, own)
+    if work.last is None:
+        return _refused(key.language_of(sheet), "nothing", *problems)
+    return _marked(key, work.answered(sheet), work.answers, work.last.source, problems)
 
 
 def _uploader(clerk: Clerk, user: Json) -> Uploader:
@@ -69,12 +76,14 @@ def _read(clerk: Clerk, folder: Path, uploader: Uploader) -> Iterator[Found]:
             yield Problem(str(error))
 
 
-def _marked(key: Key, sheet: Sheet, submission: Submission, problems: list[str]) -> Json:
+def _marked(
+    key: Key, sheet: Sheet, answers: dict[str, str], source: str, problems: list[str]
+) -> Json:
     say = phrases("quiz", key.language_of(sheet))["gradescope"]
-    verdicts = mark_sheet(key, sheet, submission.answers)
+    verdicts = mark_sheet(key, sheet, answers)
     marked = [(blank, verdicts[blank.id]) for blank in key.blanks(sheet)]
     done = sum(verdict.status is not Status.BLANK for _, verdict in marked)
-    receipt = [say["read"].format(source=submission.source, done=done, total=len(marked))]
+    receipt = [say["read"].format(source=source, done=done, total=len(marked))]
     receipt += [
         say["unreadable"].format(label=blank.label, reason=verdict.reason)
         for blank, verdict in marked

@@ -75,6 +75,17 @@ def test_nothing_about_the_marks_shows_before_they_are_published(root):
 
 
 @pytest.mark.parametrize(
+    ("second", "score"),
+    [("student,q1.x_mean\ns1,2\n", 2), ("student,q1.w,q1.b,q1.mse\ns1,,,\n", 1)],
+)
+def test_a_second_file_loses_no_answer_of_the_first(root, second, score):
+    hand_in(root)
+    hand_in(root, name="more.csv", text=second)
+    autograder.run(root)
+    assert results(root)["score"] == score
+
+
+@pytest.mark.parametrize(
     ("upload", "why"),
     [
         ({"text": ANSWERS.replace("s1", "s2")}, "holds the answers of s2"),
