@@ -1,3 +1,4 @@
+import time
 from datetime import datetime
 
 import pytest
@@ -238,3 +239,14 @@ def test_a_workbooks_numbers_and_other_worksheets():
 def test_a_roster_is_not_a_table_of_answers():
     with pytest.raises(InputError, match="no column is a blank"):
         read("id,name", "007,Sample One")
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="the zone cannot be set here")
+@pytest.mark.parametrize("stamp", ["2026-03-03 04:30:00 UTC", "2026-03-03 04:30:00Z"])
+def test_a_time_in_utc_is_not_taken_for_local_time(monkeypatch, stamp):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "EST5")
+        time.tzset()
+        submissions, _ = read(f"Submitted,{HEADER}", f"{stamp},007,{ROW}")
+    time.tzset()
+    assert [one.time for one in submissions] == [datetime(2026, 3, 2, 23, 30)]

@@ -3,15 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
-_LONGEST = 80
+_MAX_LENGTH = 80
 _DAY_ZERO = datetime(1899, 12, 30)
 _NUMERIC = re.compile(
     r"(\d{1,4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,4})日?"
     r"(?:[ ,]*(上午|下午)? ?(\d{1,2})[:.](\d\d)(?:[:.](\d\d))? ?([ap]\.?m\b\.?|上午|下午)?)?"
     # Google Forms adds the zone of the form's owner, whose local time this already is.
-    r"(?: ?[a-z]{1,5}(?:[-+][\d:]+)?)?"
+    r"(?: ?(?P<zone>[a-z]{1,5}(?:[-+][\d:]+)?))?"
 )
 
 
@@ -30,7 +30,7 @@ def readings(texts: Sequence[str]) -> list[list[datetime | None]]:
 
 def local_time(text: str, day_first: bool = False) -> datetime | None:
     """The moment that `text` names, in local time with no zone, if it names one."""
-    if not text or len(text) > _LONGEST:
+    if not text or len(text) > _MAX_LENGTH:
         return None
     try:
         moment = _moment(unicodedata.normalize("NFKC", text).strip(), day_first)
@@ -41,14 +41,7 @@ def local_time(text: str, day_first: bool = False) -> datetime | None:
 
 def _moment(text: str, day_first: bool) -> datetime | None:
     if parts := _NUMERIC.fullmatch(text.lower()):
-        a, b, c = map(int, parts.group(1, 2, 3))
-        year, month, day = (
-            (a, b, c) if len(parts[1]) == 4 else (c, b, a) if day_first else (c, a, b)
-        )
-        hour, minute, second = (int(part or 0) for part in parts.group(5, 6, 7))
-        if half := parts[4] or parts[8]:
-            hour = hour % 12 + 12 * half.startswith(("p", "下"))
-        return datetime(year + 2000 * (year < 100), month, day, hour, minute, second)
+        return _from_numbers(parts, day_first)
     if re.fullmatch(r"[4-6]\d{4}(\.\d+)?", text):  # A cell that has lost its date format.
         return _DAY_ZERO + timedelta(seconds=round(float(text) * 86_400))
     if re.match(r"\d{4}-\d\d-\d\d", text):
@@ -58,3 +51,18 @@ def _moment(text: str, day_first: bool) -> datetime | None:
 
         return parse(text, ignoretz=True, default=datetime(2000, 1, 1))
     return None
+
+
+def _from_numbers(parts: re.Match[str], day_first: bool) -> datetime:
+    date = [int(part) for part in parts.group(1, 2, 3)]
+    if len(parts[1]) == 4:
+        year, month, day = date
+    elif day_first:
+        day, month, year = date
+    else:
+        month, day, year = date
+    hour, minute, second = (int(part or 0) for part in parts.group(5, 6, 7))
+    if half := parts[4] or parts[8]:
+        hour = hour % 12 + 12 * half.startswith(("p", "下"))
+    zone = UTC if parts["zone"] in ("z", "utc") else None
+    return datetime(year + 2000 * (year < 100), month, day, hour, minute, second, tzinfo=zone)
