@@ -85,3 +85,9 @@ def test_a_workbook_gives_the_digits_that_were_typed(tmp_path):
         sheet.write_column(0, 0, ["面积", 12.35, 0.1 + 0.2, "7"])
     columns = read_columns(tmp_path / "data.xlsx", ["面积"])
     assert columns == {"面积": (Fraction("12.35"), Fraction("0.3"), 7)}
+
+
+def test_a_table_on_its_side_is_read_in_one_pass(read):
+    header = ",".join(f"x{n}" for n in range(40_000))
+    with pytest.raises(InputError, match="two columns are headed 'z'"):
+        read(f"y,{header},z,z\n1,2", names=["y"], others=True)

@@ -5,15 +5,19 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import datetime
 from fractions import Fraction
 
 import pytest
 
 import stepmark
 from classroom import RIGHT, SAMPLE, Classroom, row, scores, told
+from small_class import KEY
 from stepmark.course.key_file import read_key
 from stepmark.folder import Folder
+from stepmark.grading.marks.counting import counted
 from stepmark.grading.marks.results import mark_student, shown
+from stepmark.grading.record.history import Received
 from stepmark.grading.record.store import Record
 from stepmark.grading.rules import Rules, write_rules
 from stepmark.grading.submission import Submission
@@ -93,6 +97,33 @@ def test_a_problem_stays_listed_until_its_file_is_given_again(room):
     ]
     room.grade(row("s3"), row("s1"))
     assert room.table("problems.csv") == []
+
+
+@pytest.mark.parametrize("name", ["第一次\u3000作业.csv", "at 9.41\u202fAM.csv"])
+def test_a_file_with_a_wide_or_narrow_space_in_its_name_is_known_again(room, name):
+    room.grade(row("x9"), row("s1"), name=name)
+    room.grade(row("s2"), row("s1"), name=name)
+    assert room.table("problems.csv") == []
+    assert scores(room.grade(withdraw=[name])) == {}
+
+
+def test_one_students_many_hand_ins_are_not_each_compared_with_every_other():
+    compared = []
+
+    class Moment(datetime):
+        __hash__ = datetime.__hash__
+
+        def __eq__(self, other):
+            compared.append(other)
+            return super().__eq__(other)
+
+    sheet = KEY.sheets[0]
+    received = [
+        Received(Submission("007", sheet.code, {"q1.w": str(n)}, "a.csv", Moment(n, 1, 1)), 1)
+        for n in range(1, 301)
+    ]
+    assert counted(KEY, sheet, received).answers == {"q1.w": "300"}
+    assert len(compared) < 10 * len(received)
 
 
 def test_a_withdrawn_file_leaves_nothing_stale(room):

@@ -86,7 +86,7 @@ class Plan:
         order = list(dict.fromkeys([*sheets, *roster]))
         places = {id: place for place, id in enumerate(order)}
         # By id, so that the order of the roster has no say in who gets which numbers.
-        waiting = sorted(id for id in roster if id not in sheets or id in fresh)
+        waiting = sorted({*(roster.keys() - sheets.keys()), *fresh})
         issues = {id: sheet.issue + 1 for id, sheet in sheets.items()}
         seats = [Seat(roster[id], places[id], issues.get(id, 1)) for id in waiting]
         for sheet in progress(dealer.deal(seats), len(seats), "Drawing"):

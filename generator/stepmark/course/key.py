@@ -177,6 +177,14 @@ class Key(Struct, frozen=True, dict=True):
     def sheet(self) -> dict[str, Sheet]:
         return {sheet.student: sheet for sheet in self.sheets}
 
+    @cached_property
+    def replaced_of(self) -> dict[str, list[Sheet]]:
+        """Each student's earlier sheets, if they had any."""
+        earlier: dict[str, list[Sheet]] = {}
+        for sheet in self.replaced:
+            earlier.setdefault(sheet.student, []).append(sheet)
+        return earlier
+
     def language_of(self, sheet: Sheet) -> Language:
         return sheet.language or self.language
 

@@ -1,6 +1,7 @@
 """A table's columns as exact numbers. Every row is used, or the table is refused."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
@@ -35,11 +36,11 @@ def read_columns(
     places = [_place(table, header, name) for name in names]
     if others:
         places += [at for at, name in enumerate(header) if name and at not in places]
-    headings = [header[at] for at in places]
-    for name in headings:
-        if header.count(name) > 1:
+    headed, asked = Counter(header), Counter(header[at] for at in places)
+    for name in asked:
+        if headed[name] > 1:
             raise InputError(f"{table.name}: two columns are headed '{name}'; rename one")
-        if headings.count(name) > 1:
+        if asked[name] > 1:
             raise InputError(f"{table.name}: column '{name}' is asked for twice")
     _check_rows(table, header, rows, others)
     cells = {header[at]: [row[at] for row in rows.values()] for at in places}

@@ -1,6 +1,6 @@
 """Which of a student's answers count, when they have handed in more than once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from stepmark.course.key import Key, Sheet
@@ -40,21 +40,25 @@ def counted(key: Key, sheet: Sheet, received: Sequence[Received]) -> Counted:
     if len(own) == 1 and not notes:  # Nearly everyone.
         return Counted(own[0].submission.answers, own[0].submission)
     uncorrected, current = _in_order(own)
+    in_order = (*uncorrected, *current)
     answers: dict[str, str] = {}
     since: dict[str, Submission] = {}
-    for submission in (*uncorrected, *current):
+    settled: set[str] = set()  # The blanks that a current submission has spoken for.
+    for place, submission in enumerate(in_order):
         if is_empty(submission.answers) and not is_empty(answers):
             notes.append(f"{submission.source}: is empty, so the earlier answers still count")
             continue
         if old := next((one for one in since.values() if one.drawn != submission.drawn), None):
             notes.append(f"{submission.source}: answers other numbers, and replaces {old.source}")
-            answers, since = {}, {}
+            answers, since, settled = {}, {}, set()
         notes += _replacements(submission, answers, since)
         for id, text in submission.answers.items():
-            if id not in answers or _differ(text, answers[id]) or since[id] in uncorrected:
+            if id not in settled or _differ(text, answers[id]):
                 since[id] = submission
         answers |= submission.answers
-    counting = [one for one in (*uncorrected, *current) if one in since.values()] or current
+        if place >= len(uncorrected):
+            settled.update(submission.answers)
+    counting = [one for one in in_order if one in since.values()] or current
     last = [one for one in counting if one.time] or counting
     problems = (Problem(f"{sheet.student}: {note}", sheet.student) for note in dict.fromkeys(notes))
     return Counted(answers, last[-1] if last else None, tuple(problems))
@@ -73,22 +77,24 @@ def _in_order(received: Sequence[Received]) -> tuple[list[Submission], list[Subm
     newest = {file_of(one.submission): one.run for one in received}
     uncorrected: list[Submission] = []
     current: list[Submission] = []
+    seen: set[Hashable] = set()
     for one in received:
         new = one.submission
         # A teacher corrects a table. A student's own file, saved again, goes by its time.
         if one.run < newest[file_of(new)] and new.time_doubt != OWN_CLOCK:
             uncorrected.append(new)
-        elif not (new.time and any(_is_copy(new, old) for old in current)):
+        elif not (new.time and _content(new) in seen):
             current.append(new)
-    uncorrected = [old for old in uncorrected if not any(_is_copy(old, new) for new in current)]
+            seen.add(_content(new))
+    uncorrected = [old for old in uncorrected if _content(old) not in seen]
     # One with no time keeps its place in the order of arrival; the others are sorted round it.
     by_time = iter(sorted((one.time, place) for place, one in enumerate(current) if one.time))
     return uncorrected, [current[next(by_time)[1]] if one.time else one for one in current]
 
 
-def _is_copy(one: Submission, other: Submission) -> bool:
-    """As when a form's responses are downloaded again, under any name."""
-    return one.time == other.time and one.answers == other.answers
+def _content(submission: Submission) -> Hashable:
+    """What stays the same when a form's responses are downloaded again, under any name."""
+    return submission.time, frozenset(submission.answers.items())
 
 
 def _replacements(
@@ -130,11 +136,8 @@ def _other_sheet(
         return sum(verdict.status is Status.CORRECT for verdict in verdicts)
 
     fresh = right(sheet)
-    for old in key.replaced:
-        if old.student == sheet.student:
-            earlier = [
-                one.submission.answers for one in received if one.submission.code == old.code
-            ]
-            if right(old) >= fresh + (0 if submission.answers in earlier else _EVIDENCE):
-                return old.code
+    for old in key.replaced_of.get(sheet.student, ()):
+        earlier = [one.submission.answers for one in received if one.submission.code == old.code]
+        if right(old) >= fresh + (0 if submission.answers in earlier else _EVIDENCE):
+            return old.code
     return None

@@ -3,9 +3,10 @@
 Each call is one transaction on a connection of its own, so threads and processes can share it.
 """
 
+import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from msgspec import json, structs
 
 from stepmark.errors import InputError, unknown
 from stepmark.folder import Folder
+from stepmark.grading.messages import printable
 from stepmark.grading.record.database import transaction
 from stepmark.grading.record.history import Decision, History, Marking, Received, file_of
 from stepmark.grading.submission import Problem, Submission
@@ -30,6 +32,7 @@ _SCHEMA = (
     "CREATE TABLE promised (id INTEGER PRIMARY KEY, body BLOB UNIQUE)",
 )
 _SUBMISSION = json.Decoder(Submission)
+_AFTER_A_NAME = re.compile(r"(?=:|/| row | \[|$)")
 
 
 @dataclass(frozen=True)
@@ -78,10 +81,10 @@ class Record:
             parts[submission.student, file_of(submission)].append(submission)
         with self._transaction() as db:
             for name in withdrawn:
-                _withdraw(db, name)
+                _withdraw(db, printable(name))
             new = {part for part, rows in parts.items() if _said(rows) != _said(_last(db, *part))}
             _insert(db, [one for one in submissions if (one.student, file_of(one)) in new])
-            _forget_problems(db, names)
+            _forget_problems(db, map(printable, names))
             db.executemany(
                 "INSERT OR IGNORE INTO problems (message, student) VALUES (?, ?)",
                 map(structs.astuple, problems),
@@ -125,7 +128,7 @@ def _insert(db: sqlite3.Connection, submissions: Iterable[Submission]) -> None:
 
 def _withdraw(db: sqlite3.Connection, name: str) -> None:
     files = [file for (file,) in db.execute("SELECT DISTINCT file FROM submissions")]
-    found = {file for file in files if _is_from(file, name)}
+    found = {file for file in files if name in _origins(file)}
     if not _forget_problems(db, [name]) and not found:
         raise InputError(f"--withdraw: {unknown('recorded file', name, files)}")
     ids = [(id,) for id, file in db.execute("SELECT id, file FROM submissions") if file in found]
@@ -145,12 +148,13 @@ def _said(submissions: Iterable[Submission]) -> list[object]:
 
 
 def _forget_problems(db: sqlite3.Connection, names: Iterable[str]) -> bool:
-    names = list(names)
+    files = set(names)
     rows = db.execute("SELECT id, message FROM problems").fetchall()
-    old = [(id,) for id, message in rows if any(_is_from(message, name) for name in names)]
+    old = [(id,) for id, message in rows if not files.isdisjoint(_origins(message))]
     db.executemany("DELETE FROM problems WHERE id = ?", old)
     return bool(old)
 
 
-def _is_from(place: str, name: str) -> bool:
-    return f"{place}:".startswith((f"{name}:", f"{name}/", f"{name} row ", f"{name} ["))
+def _origins(place: str) -> Iterator[str]:
+    """The names of the files, folders and zips that a place, or a message, may start with."""
+    return (place[: end.start()] for end in _AFTER_A_NAME.finditer(place))
