@@ -101,5 +101,5 @@ def test_no_near_miss_is_an_impossible_rank():
 
 def test_a_solution_on_real_data_has_no_unreadable_fraction():
     text = str(stepmark.solve("gradient-descent", {"points": HOUSE_POINTS}, seed=1))
-    assert "…" in text
+    assert re.search(r"\d\.\d{8}\.\.\.", text)
     assert not re.search(r"(?<![√\d])\d{11,}/\d{11,}", text)

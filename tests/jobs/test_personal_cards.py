@@ -93,7 +93,7 @@ def test_a_planted_mistake_is_not_named_while_there_is_time_to_hand_in_again(cla
 
 def test_drills_follow_the_questions_convention():
     miss = Miss("ridge", "shifted", "other_intercept", settings={"intercept": "free"})
-    assert "λD" in practice_deck([miss], format="tsv").decode()
+    assert "λM" in practice_deck([miss], format="tsv").decode()
 
 
 def test_the_same_step_in_each_fold_is_drilled_once():

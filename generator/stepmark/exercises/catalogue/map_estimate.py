@@ -8,14 +8,7 @@ from typing import Any
 import numpy as np
 
 from stepmark.exercises.exercise import Exercise, Figure, Given, Known
-from stepmark.exercises.matrices import (
-    GRAM,
-    LINE_DESIGN,
-    MOMENT,
-    check_ridge,
-    check_sums,
-    float_design,
-)
+from stepmark.exercises.matrices import GRAM, LINE_DESIGN, MOMENT, check_sums, float_design
 from stepmark.exercises.points import A_LINE, POINTS, SIZE, grain
 from stepmark.exercises.shrinkage import draw_shrunk_points
 from stepmark.exercises.steps import Step
@@ -116,7 +109,7 @@ def check(known: Known) -> dict[str, Any]:
         "weights": prior * design.T @ np.linalg.solve(covariance, y),
         "new_lambda": noise / (known["factor"] * known["sigma0"]) ** 2,
         "shrinks": "more" if known["factor"] < 1 else "less",
-        "wide_limit": check_ridge(design, y, [noise / 1e16] * 2),
+        "wide_limit": np.linalg.lstsq(design, y)[0],
     }
 
 
