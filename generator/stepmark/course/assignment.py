@@ -1,23 +1,18 @@
 """The assignment file, as a teacher writes it."""
 
-import re
-import tomllib
-from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import msgspec
 from msgspec import Meta, Struct, field
 
 from stepmark.course.key import Cover, Form
-from stepmark.errors import InputError, unknown
+from stepmark.course.settings_file import read_toml, share, validated
+from stepmark.errors import InputError, at
 from stepmark.exercises.exercise import Choice, Level
 from stepmark.marking.verdict import Policy, Share
 from stepmark.phrases import Language
-from stepmark.tables.separated import encoding_of
 
 MOST_QUESTIONS = 100
-LARGEST_FILE = 1_000_000
 
 Identifier = Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,39}\Z")]
 
@@ -72,66 +67,15 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def read_assignment(path: Path) -> Assignment:
-    try:
-        assignment = msgspec.convert(_tidied(read_toml(path)), Assignment)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{path}: {explained(error, Assignment)}") from None
+    table = _tidied(read_toml(path))
+    with at(path):
+        assignment = validated(table, Assignment)
     ids = [(entry.id or f"q{n}").lower() for n, entry in enumerate(assignment.question, 1)]
     for number, id in enumerate(ids, 1):
         if (first := ids.index(id) + 1) < number:
             both = f"questions {first} and {number} both have the id '{id}'"
             raise InputError(f"{path}: {both}; give one of them another")
     return assignment
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    """Decimals stay text, so that 0.1 is a tenth."""
-    if path.stat().st_size > LARGEST_FILE:
-        raise InputError(f"{path}: over {LARGEST_FILE:,} bytes, which no settings file needs")
-    try:
-        content = path.read_bytes()
-        text = content.decode(encoding_of(content) or "utf-8")
-        return tomllib.loads(text, parse_float=lambda digits: digits.replace("_", ""))
-    except (ValueError, RecursionError) as error:
-        advice = 'write each setting as name = value, with text in straight quotes ("…")'
-        raise InputError(f"{path}: {error}; {advice}") from None
-
-
-def explained(error: msgspec.ValidationError, model: type[Struct]) -> str:
-    """The library's complaint, with the place and the remedy in a teacher's terms."""
-    complaint, _, at = str(error).partition(" - at `$")
-    kind: Any = msgspec.inspect.type_info(model)
-    place = []
-    for name, index in re.findall(r"\.(\w+)(?:\[(\d+)\])?", at):
-        place.append(f"{name} {int(index) + 1}" if index else name)
-        kind = next(part.type for part in kind.fields if part.name == name)
-        kind = getattr(kind, "types", [kind])[0]
-        kind = getattr(kind, "item_type", kind)
-    if found := re.fullmatch(r"Object contains unknown field `(.*)`", complaint, re.DOTALL):
-        complaint = unknown("setting", found[1], [part.name for part in kind.fields])
-    elif found := re.fullmatch(r"Invalid enum value '(.*)'", complaint, re.DOTALL):
-        complaint = unknown("value", found[1], map(str, kind.values))
-    elif found := re.fullmatch(r"Object missing required field `(.*)`", complaint):
-        line = "a [[question]] section" if found[1] == "question" else f"{found[1]} = …"
-        complaint = f"'{found[1]}' is missing; add {line}"
-    elif "matching regex" in complaint and place[-1] == "id":
-        complaint = "an id is a letter, then up to 39 letters, digits, - or _"
-    elif "matching regex" in complaint:
-        complaint = 'write a number that is not negative, such as 2, 0.5 or "1/3"'
-    else:
-        complaint = complaint[0].lower() + complaint[1:].replace(" | null", "")
-        for word, plainly in _PLAIN_TYPES.items():
-            complaint = re.sub(rf"\b{word}\b", plainly, complaint.replace("`", ""))
-    return f"{', '.join(place)}: {complaint}" if place else complaint
-
-
-_PLAIN_TYPES = {
-    "str": "text",
-    "int": "a whole number",
-    "bool": "true or false",
-    "array": "a list",
-    "object": "a table",
-}
 
 
 def _tidied(table: dict[str, Any]) -> dict[str, Any]:
@@ -149,12 +93,3 @@ def _tidied(table: dict[str, Any]) -> dict[str, Any]:
     if isinstance(exam := table.get("exam"), dict) and "date" in exam:
         exam["date"] = str(exam["date"])
     return table
-
-
-def share(written: Any) -> Any:
-    """A number of marks as exact text. Anything else is left for validation to refuse."""
-    if isinstance(written, dict):
-        return {name: share(part) for name, part in written.items()}
-    if re.fullmatch(r"-?[0-9]{1,12}(\.[0-9]{1,12}|/[1-9][0-9]{0,11})?", str(written)):
-        return str(Fraction(written))
-    return written

@@ -16,7 +16,7 @@ from stepmark.course.drawing import Drawer, TooFewVariants, Unsuitable
 from stepmark.course.key import Key, Question, Sheet, Variant
 from stepmark.course.roster import Student
 from stepmark.errors import InputError, at, unknown
-from stepmark.exercises.exercise import BLANKS, Exercise
+from stepmark.exercises.exercise import Exercise
 from stepmark.notation.values import Value, Values
 
 # No look-alikes. Letters and digits alternate, so no spreadsheet reads a code as a number or date.
@@ -129,7 +129,7 @@ class Dealer:
     def _identity(self, variant: Variant) -> Value | None:
         drawer = self._drawers[variant.id]
         # A bank's questions recur round a class anyway, so two sheets may have the same few.
-        if BLANKS in variant.givens or drawer.question.shares:
+        if drawer.question.is_bank or drawer.question.shares:
             return None
         return drawer.identity(drawer.question.known(variant))
 

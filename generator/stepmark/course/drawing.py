@@ -8,9 +8,10 @@ from random import Random
 from statistics import median_low
 from typing import NamedTuple
 
-from stepmark.course.certify import Mistakes, digits, disagreements, holds
+from stepmark.course.certify import Mistakes, digits, holds
 from stepmark.course.forms import present, worked_steps
 from stepmark.course.key import Question, Variant
+from stepmark.course.second_opinion import disagreements
 from stepmark.errors import AuthorError, InputError, unknown
 from stepmark.exercises.exercise import BLANKS, Exercise
 from stepmark.exercises.library import author_fault
@@ -82,7 +83,8 @@ class Drawer:
                 values = self._certified(rng, taken, shared, tries)
             asked = self._asked_in(values)
             if self._is_drawn(values):
-                for fault in disagreements(self.exercise, self._settings, values, asked):
+                faults = disagreements(self.exercise, self._settings, values, asked)
+                if fault := next(faults, None):
                     raise AuthorError(fault)
             if self._irrational:
                 values = work(self._steps, values, operations=SYMBOLIC)
@@ -209,8 +211,8 @@ class Drawer:
 
     def _asked_in(self, values: Values) -> tuple[str, ...]:
         names = tuple(entries(values[BLANKS])) if BLANKS in values else self._asked
-        for name in set(names).difference(self._asked):
-            raise InputError(unknown("question", name, self._asked))
+        if strangers := set(names).difference(self._asked):
+            raise InputError(unknown("question", min(strangers), self._asked))
         return names
 
     @cached_property

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
 from random import Random
 
 from msgspec import structs
@@ -12,7 +11,6 @@ from sympy import QQ
 from stepmark.course.certify import holds
 from stepmark.course.key import FIRST_WRONG, Form, Question, Variant
 from stepmark.errors import InputError
-from stepmark.exercises.exercise import BLANKS
 from stepmark.exercises.prose import Prose
 from stepmark.exercises.steps import Step, mistakes_of, work
 from stepmark.marking.rounding import apart
@@ -38,14 +36,12 @@ _NEAR_MISSES = 100
 
 def forms_of(question: Question) -> list[Form]:
     """The forms that a question with blanks can also be set in, its own first."""
-    if BLANKS in question.symbols:
+    if question.is_bank:
         return ["blanks"]
     lines = _lines(question)
-    return (
-        ["blanks", "choice", "find-the-error"]
-        if lines[1:] and mistakes_of(lines)
-        else ["blanks", "choice"]
-    )
+    if len(lines) > 1 and mistakes_of(lines):
+        return ["blanks", "choice", "find-the-error"]
+    return ["blanks", "choice"]
 
 
 def _lines(question: Question) -> list[Step]:
@@ -57,12 +53,9 @@ def as_find_the_error(question: Question, prose: Mapping[Language, Prose]) -> Qu
     lines = _lines(question)
 
     def of_that_line(mistake: str = "") -> str:
-        formulas = [f"({line.mistakes.get(mistake, line.formula)})" for line in lines]
-        return reduce(
-            lambda others, n: f"{formulas[n - 1]} if {FIRST_WRONG} == {n} else {others}",
-            range(len(lines) - 1, 0, -1),
-            formulas[-1],
-        )
+        *others, last = [f"({line.mistakes.get(mistake, line.formula)})" for line in lines]
+        cases = [f"{text} if {FIRST_WRONG} == {n}" for n, text in enumerate(others, 1)]
+        return " else ".join([*cases, last])
 
     mistakes = {mistake: of_that_line(mistake) for mistake in mistakes_of(lines)}
     steps = (
@@ -171,9 +164,8 @@ def _plant(question: Question, values: Values, figures: int, rng: Random) -> tup
         step = question.step.get(next(differing, ""))
         if step is None or step.condition or kind_of(values[step.name]) is Kind.CHOICE:
             continue
-        if mistake in step.mistakes and apart(
-            astray[step.name], values[step.name], figures, coarsely=True
-        ):
+        wrong, right = astray[step.name], values[step.name]
+        if mistake in step.mistakes and apart(wrong, right, figures, coarsely=True):
             by_line.setdefault(question.lines.index(step.name) + 1, []).append(mistake)
     if not by_line:
         raise InputError("no mistake shows on these givens; change them, or use another form")

@@ -57,7 +57,7 @@ class Plan:
 
     def remarked(self, issued: Key) -> Key:
         """`issued` with this plan's marks and marking policy, which alone may differ."""
-        for change in self._changes(issued):
+        if change := next(self._changes(issued), None):
             raise InputError(f"sheets have been issued, and {change}. {_REISSUE}")
         entries = self.assignment.entries
         questions = tuple(with_marks(old, entries[old.id]) for old in issued.questions)
@@ -112,22 +112,11 @@ class Plan:
 
 def _outline(question: Question) -> tuple[object, ...]:
     """What a student would see differently. Wording may be improved without a reissue."""
-    q = question
-    steps = [(step.name, step.formula, step.asked) for step in q.steps]
-    fixed = sorted(q.fixed.items())
-    return (
-        q.id,
-        q.exercise,
-        q.level,
-        q.form,
-        q.hints,
-        q.settings,
-        fixed,
-        q.shares,
-        q.axes,
-        q.pool,
-        steps,
-    )
+    steps = [(step.name, step.formula, step.asked) for step in question.steps]
+    kind = (question.exercise, question.level, question.form, question.hints, question.settings)
+    data = (sorted(question.fixed.items()), question.shares, question.axes)
+    # The key's id is a hash of these, so their order must stay.
+    return (question.id, *kind, *data, question.pool, steps)
 
 
 def _with_axes(questions: Sequence[Question]) -> Iterator[Question]:
@@ -152,7 +141,8 @@ def _check_settings(key: Key) -> None:
         if Fraction(getattr(key.policy, name)) > 1:
             raise InputError(f"marking, {name}: a credit is a share of the marks, from 0 to 1")
     pooled = [question.pool for question in key.questions if question.pool]
-    for pool in set(pooled) - set(key.pools):
+    if unlisted := set(pooled) - set(key.pools):
+        pool = min(unlisted)
         raise InputError(f"say how many questions to pick from '{pool}': {pool} = 1 under [pools]")
     for pool, count in key.pools.items():
         if count > pooled.count(pool):

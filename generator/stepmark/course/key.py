@@ -9,7 +9,7 @@ from typing import Final, Literal
 
 from msgspec import Struct, field
 
-from stepmark.exercises.exercise import Choice, Figure, Level
+from stepmark.exercises.exercise import BLANKS, Choice, Figure, Level
 from stepmark.exercises.prose import Prose
 from stepmark.exercises.steps import Step, work
 from stepmark.marking.scheme import Scheme
@@ -82,6 +82,11 @@ class Question(Struct, frozen=True, omit_defaults=True, dict=True):
     @cached_property
     def asked(self) -> frozenset[str]:
         return frozenset(step.name for step in self.steps if step.asked)
+
+    @property
+    def is_bank(self) -> bool:
+        """Whether its blanks are questions of their own, of which each sheet has a few."""
+        return BLANKS in self.symbols
 
     def words(self, language: Language) -> Prose:
         """The prose in `language`, or in the one that the exercise was written in."""

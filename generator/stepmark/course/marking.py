@@ -16,15 +16,13 @@ from stepmark.phrases import Language
 
 def mark_sheet(key: Key, sheet: Sheet, typed: Mapping[str, str]) -> dict[str, Verdict]:
     """A verdict for each of the sheet's blanks. `typed` and the result go by id, as `q1.w`."""
-    verdicts = {}
+    verdicts: dict[str, Verdict] = {}
     for number, variant in enumerate(sheet.questions, 1):
         ids = {name: f"{variant.id}.{name}" for name in variant.answers}
         own = {name: typed.get(id, "") for name, id in ids.items()}
         question, language = key.question[variant.id], key.language_of(sheet)
-        for name, verdict in mark_question(
-            question, variant, own, key.policy, language, number
-        ).items():
-            verdicts[ids[name]] = verdict
+        by_step = mark_question(question, variant, own, key.policy, language, number)
+        verdicts |= {ids[name]: verdict for name, verdict in by_step.items()}
     return verdicts
 
 

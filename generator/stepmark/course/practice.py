@@ -25,11 +25,10 @@ def drawer_for(
         raise InputError(unknown("level", level, LEVELS))
     library = Library(exercises)
     exercise = library.exercise(name)
-    names = [setting.name for setting in exercise.settings]
     givens = dict(chosen or {})
-    settings = {name: givens.pop(name) for name in names if name in givens}
-    names = [*(given.name for given in exercise.givens), *names]
-    for stranger in givens.keys() - set(names):
-        raise InputError(unknown(f"given or setting of {name}", stranger, names))
+    settings = {one.name: givens.pop(one.name) for one in exercise.settings if one.name in givens}
+    names = [one.name for one in exercise.givens] + [one.name for one in exercise.settings]
+    if strangers := givens.keys() - set(names):
+        raise InputError(unknown(f"given or setting of {name}", min(strangers), names))
     entry = Entry(name, level=level, form=form, given=givens, settings=settings)
     return Drawer(exercise, set_question("q1", entry, exercise, library))

@@ -9,7 +9,7 @@ from stepmark.course.forms import as_find_the_error, forms_of
 from stepmark.course.givens import read_givens, read_settings
 from stepmark.course.key import Question
 from stepmark.errors import AuthorError, InputError, unknown
-from stepmark.exercises.exercise import BLANKS, Exercise
+from stepmark.exercises.exercise import Exercise
 from stepmark.exercises.library import Library, author_fault
 from stepmark.exercises.steps import Step, faults
 from stepmark.notation.text import stored
@@ -42,7 +42,7 @@ def set_question(
         pool=entry.pool,
     )
     _refuse_author_faults(question, steps)
-    if BLANKS in question.symbols and entry.ask:
+    if question.is_bank and entry.ask:
         raise InputError(f"{exercise.name} picks its own questions; leave out `ask`")
     if entry.form not in forms_of(question):
         raise InputError(f"its form can only be {' or '.join(forms_of(question))}")
@@ -54,8 +54,8 @@ def set_question(
 def with_marks(question: Question, entry: Entry) -> Question:
     weights = entry.marks if isinstance(entry.marks, dict) else {}
     asked = [step.name for step in question.steps if step.asked]
-    for name in weights.keys() - set(asked):
-        raise InputError(f"marks: {unknown('blank', name, asked)}")
+    if strangers := weights.keys() - set(asked):
+        raise InputError(f"marks: {unknown('blank', min(strangers), asked)}")
     total = entry.marks if isinstance(entry.marks, str) else None
     return structs.replace(question, weights=weights, total=total, dropped=entry.dropped)
 
@@ -70,7 +70,7 @@ def _asking(steps: tuple[Step, ...], names: list[str]) -> tuple[Step, ...]:
 
 def _refuse_author_faults(question: Question, steps: tuple[Step, ...]) -> None:
     where = f"exercise '{question.exercise}'"
-    for fault in faults(steps, [*question.symbols, *question.unknowns]):
+    if fault := next(faults(steps, [*question.symbols, *question.unknowns]), None):
         raise AuthorError(f"{where}, {fault}")
     for language, prose in question.prose.items():
         file = f"{question.exercise}.{language}.toml"

@@ -8,17 +8,16 @@ from math import ceil
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import msgspec
 from msgspec import Meta, Struct, field
 
-from stepmark.course.assignment import explained, read_toml, share
 from stepmark.course.key import Key
+from stepmark.course.settings_file import read_toml, share, validated
 from stepmark.errors import InputError, at, unknown
 from stepmark.folder import Folder, write_whole
 from stepmark.grading.intake.times import local_time
 from stepmark.marking.verdict import Share
 from stepmark.phrases import TEMPLATES
-from stepmark.tables.separated import encoding_of
+from stepmark.tables.encoding import encoding_of
 
 Reveal = Literal["nothing", "values", "solutions"]
 
@@ -67,10 +66,7 @@ def read_rules(folder: Folder, key: Key, changes: Mapping[str, Any] | None = Non
     path = rules_path(folder)
     table = (read_toml(path) if path.exists() else {}) | dict(changes or {})
     with at(path):
-        try:
-            return _checked(msgspec.convert(_tidied(table), Rules), key)
-        except msgspec.ValidationError as error:
-            raise InputError(explained(error, Rules)) from None
+        return _checked(validated(_tidied(table), Rules), key)
 
 
 def write_rules(folder: Folder, key: Key, changes: Mapping[str, Any] | None = None) -> Rules:
@@ -103,8 +99,10 @@ def _tidied(table: dict[str, Any]) -> dict[str, Any]:
         table["deadline"] = _moment("deadline", table["deadline"])
     for name in table.keys() & _BY_STUDENT:
         if isinstance(times := table[name], dict):
-            for rule in times.keys() & Rules.__struct_fields__:
-                raise InputError(f"{rule} is under [{name}]; move it to the top of the file")
+            if misplaced := times.keys() & Rules.__struct_fields__:
+                raise InputError(
+                    f"{min(misplaced)} is under [{name}]; move it to the top of the file"
+                )
             table[name] = {id: _moment(f"{name}, {id}", time) for id, time in times.items()}
     return table
 
@@ -123,6 +121,6 @@ def _checked(rules: Rules, key: Key) -> Rules:
         if Fraction(getattr(rules, name)) > 100:
             raise InputError(f"{name}: a percentage is from 0 to 100")
     for name in _BY_STUDENT:
-        for student in getattr(rules, name).keys() - key.sheet.keys():
-            raise InputError(f"{name}: {unknown('student', student, key.sheet)}")
+        if strangers := getattr(rules, name).keys() - key.sheet.keys():
+            raise InputError(f"{name}: {unknown('student', min(strangers), key.sheet)}")
     return rules

@@ -7,28 +7,16 @@ from io import StringIO
 from itertools import dropwhile, islice
 from statistics import mode
 
-import chardet
-
 from stepmark.errors import InputError
+from stepmark.tables.encoding import encoding_of
 from stepmark.tables.limits import MAX_ROWS, check_shape
 from stepmark.tables.table import Table
-
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
 
 # A tie goes to the earlier one, since commas are common inside the others' cells.
 _SEPARATORS = "\t;,|，"
 _DECLARED = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table|meta)", re.IGNORECASE)
 _SAMPLE_LINES = 100
-_CONTROLS = bytes([*range(1, 9), *range(14, 32)])
-_CONTROLS_TO_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
-
-
-def encoding_of(data: bytes) -> str | None:
-    """None for bytes that are not text."""
-    # A few control characters pasted into one cell would make a short file pass for binary.
-    data = data.translate(_CONTROLS_TO_SPACES)
-    return chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
 
 
 def read_separated(data: bytes, name: str) -> Table:

@@ -11,8 +11,8 @@ from stepmark.grading.intake.times import local_time
 from stepmark.grading.intake.upload import Found, Uploader
 from stepmark.grading.messages import listed
 from stepmark.grading.submission import OWN_CLOCK, Problem, Submission
+from stepmark.tables.encoding import encoding_of
 from stepmark.tables.limits import MB, check_size
-from stepmark.tables.separated import encoding_of
 
 VERSION = 1
 MAX_ANSWERS_FILE_BYTES = 2 * MB

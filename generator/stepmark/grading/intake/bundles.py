@@ -10,6 +10,7 @@ from zipfile import ZipFile
 from stepmark.errors import InputError
 from stepmark.folder import Folder
 from stepmark.grading.messages import printable
+from stepmark.tables.encoding import encoding_of
 from stepmark.tables.limits import (
     MAX_WORKBOOK_BYTES,
     MAX_ZIP_ENTRIES,
@@ -20,7 +21,6 @@ from stepmark.tables.limits import (
     unpack,
     unpacked_size,
 )
-from stepmark.tables.separated import encoding_of
 
 MAX_ZIP_BYTES = 4_000 * MB
 """Unpacked, with the zips and workbooks inside it."""

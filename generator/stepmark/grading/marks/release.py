@@ -5,7 +5,6 @@ from datetime import datetime
 from functools import cached_property
 
 from stepmark.course.key import Key, Sheet, Variant
-from stepmark.exercises.exercise import BLANKS
 from stepmark.grading.marks.counting import counted, is_empty
 from stepmark.grading.record.history import History
 from stepmark.grading.rules import Reveal, Rules
@@ -52,7 +51,7 @@ class Release:
     def _numbers(self, variant: Variant) -> Iterator[str]:
         """What each blank is worked from. Two blanks that agree in this give each other away."""
         question = self._key.question[variant.id]
-        if BLANKS in variant.givens:
+        if question.is_bank:
             # A bank of questions: they recur from sheet to sheet, in any company.
             yield question.exercise
             return
