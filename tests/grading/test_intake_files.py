@@ -33,14 +33,6 @@ def test_the_html_sheets_file(encoding):
     assert "own clock" in submission.time_doubt
 
 
-def test_an_upload_belongs_to_its_sender_and_takes_the_servers_time():
-    now = datetime(2026, 3, 9, 8, 0)
-    (submission,), _ = collect_file(KEY, answers_file().encode(), "a.json", "007", now)
-    assert (submission.time, submission.time_doubt) == (now, "")
-    submissions, (problem,) = collect_file(KEY, answers_file().encode(), "a.json", "s12")
-    assert (submissions, problem.student) == ([], "s12")
-
-
 @pytest.mark.parametrize(
     ("content", "why"),
     [

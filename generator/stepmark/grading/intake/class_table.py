@@ -96,6 +96,8 @@ def _read(
 ) -> Iterator[Found]:
     times, doubt, problems = _times(table, header, rows)
     yield from problems
+    if uploader:
+        doubt = OWN_CLOCK
     # A list of names that was there before the answers has rows for those who sent nothing.
     is_prefilled = stamp_on(table) or (header.roles["name"] and not header.roles["time"])
     missing: dict[str, None] = {}
@@ -115,8 +117,7 @@ def _read(
         answers, problems = clerk.answers(sheet, typed, place)
         yield from problems
         missing.update(dict.fromkeys(clerk.missing(sheet, answers)))
-        why = "" if time is None else OWN_CLOCK if uploader else doubt
-        yield Submission(sheet.student, sheet.code, answers, place, time, why)
+        yield Submission(sheet.student, sheet.code, answers, place, time, doubt if time else "")
     yield from _column_problems(table, header, list(missing), uploader)
 
 

@@ -2,10 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
 from pathlib import Path
-
-from msgspec.structs import replace
 
 from stepmark.course.key import Key
 from stepmark.errors import InputError
@@ -45,24 +42,12 @@ def collect(key: Key, paths: Sequence[Path]) -> tuple[list[Submission], list[Pro
     return _sorted_out(found)
 
 
-def collect_file(
-    key: Key, data: bytes, name: str, student: str | None = None, received: datetime | None = None
-) -> tuple[list[Submission], list[Problem]]:
-    """As `collect`, from the bytes of one uploaded file.
-
-    With `student`, the file is theirs: it need not say so, and must not say otherwise.
-    `received` takes the place of any time that the file gives.
-    """
+def collect_file(key: Key, data: bytes, name: str) -> tuple[list[Submission], list[Problem]]:
+    """As `collect`, from the bytes of one file."""
     clerk, name = Clerk(key), printable(name)
-    uploader = NOBODY if student is None else Uploader(student, sheets=(key.sheet[student],))
     if is_zip(name):
-        found = _read_bundle(clerk, in_zip(data, name), name, uploader)
-    else:
-        found = read_file(clerk, data, name, uploader)
-    submissions, problems = _sorted_out(found)
-    if received:
-        submissions = [replace(one, time=received, time_doubt="") for one in submissions]
-    return submissions, problems
+        return _sorted_out(_read_bundle(clerk, in_zip(data, name), name))
+    return _sorted_out(read_file(clerk, data, name, NOBODY))
 
 
 def _read_path(clerk: Clerk, path: Path, name: str) -> list[Found]:
@@ -74,12 +59,10 @@ def _read_path(clerk: Clerk, path: Path, name: str) -> list[Found]:
     return read_file(clerk, read_bytes(path), name, uploader)
 
 
-def _read_bundle(
-    clerk: Clerk, files: Iterable[File], name: str, owner: Uploader = NOBODY
-) -> list[Found]:
+def _read_bundle(clerk: Clerk, files: Iterable[File], name: str) -> list[Found]:
     found: list[tuple[Uploader, Found]] = []
     for file in files:
-        uploader = owner or uploader_of(file.name, clerk.register, file.zipped)
+        uploader = uploader_of(file.name, clerk.register, file.zipped)
         try:
             items = read_file(clerk, file.read(), file.name, uploader)
         except InputError as error:

@@ -108,8 +108,8 @@ class Blanks:
 
         def meant(reading: _Reading) -> str | None:
             lead = ids[reading.style] - labels[reading.style]
-            is_id = lead > 0 if lead else reading.style.endswith((".", "_")) or not reading.style
-            return reading.id if is_id else reading.label
+            looks_like_an_id = not reading.style or reading.style.endswith((".", "_"))
+            return reading.id if lead > 0 or (lead == 0 and looks_like_an_id) else reading.label
 
         return {index: name for index, name in enumerate(map(meant, readings)) if name}
 

@@ -102,12 +102,8 @@ class Register:
                 notes.append(f"no student or sheet {quoted(text)}; graded as {sheet.student}")
         if uploader and not uploader.sheets:
             _check_stranger(uploader, sheet)
-        # A slip in an id can land on a classmate's. The name beside it gives that away.
-        if claim.name != sheet.name and len(known) == 1 and not (code or uploader):
-            others = self.named(claim.name)
-            if others and sheet.name and sheet not in others:
-                why = f"the id is {sheet.student}, but the name is that of {_listed(others)}"
-                raise _Unplaced(f"{why}; correct one of them", sheet.student)
+        if len(known) == 1 and not (code or uploader):
+            self._check_name(claim.name, sheet)
         return sheet
 
     def _with_code(self, text: str) -> list[Sheet]:
@@ -126,7 +122,7 @@ class Register:
         """Many universities' addresses are the student's id or login, then @."""
         for address in accounts:
             if sheets := self.with_id(address.partition("@")[0]):
-                notes.append(f"{quoted(address)} was taken for {_listed(sheets)}")
+                notes.append(f"{quoted(address)} was taken for {_either(sheets)}")
                 return {address: sheets}
         return {}
 
@@ -144,10 +140,17 @@ class Register:
                 sheet.student,
             )
 
+    def _check_name(self, name: str, sheet: Sheet) -> None:
+        """A slip in an id can land on a classmate's. The name beside it gives that away."""
+        others = self.named(name) if sheet.name not in ("", name) else []
+        if others and sheet not in others:
+            why = f"the id is {sheet.student}, but the name is that of {_either(others)}"
+            raise _Unplaced(f"{why}; correct one of them", sheet.student)
+
     def _unknown(self, texts: list[str], name: str) -> str:
         text = next(filter(None, texts), "")
         namesakes = self.named(name) or self.named(text)
-        nearest = _listed(namesakes) if namesakes else self._nearest(text)
+        nearest = _either(namesakes) if namesakes else self._nearest(text)
         what = f"no student {quoted(text)}" if text else "answers with no student id"
         if nearest:
             return f"{what}; did you mean {nearest}?"
@@ -157,10 +160,10 @@ class Register:
         if not 0 < len(text) <= MAX_ID_LENGTH or next(self._searches) > MAX_SUGGESTIONS:
             return ""
         spelling = text.casefold().translate(_LOOK_ALIKES)
-        best = process.extractOne(
-            spelling, self._candidates[0], scorer=OSA.distance, score_cutoff=(len(text) + 1) // 2
-        )
-        return self._candidates[1][best[2]] if best else ""
+        plain, as_issued = self._candidates
+        slips = (len(text) + 1) // 2
+        best = process.extractOne(spelling, plain, scorer=OSA.distance, score_cutoff=slips)
+        return as_issued[best[2]] if best else ""
 
     @cached_property
     def _candidates(self) -> tuple[list[str], list[str]]:
@@ -212,15 +215,15 @@ def _agreed(known: _Index, uploader: Uploader) -> Sheet:
     groups = sorted(known.values(), key=len) or [list(uploader.sheets)]
     sheets = [sheet for sheet in groups[0] if all(sheet in group for group in groups[1:])]
     if not sheets:
-        owners = ", but ".join(f"{quoted(text)} is {_listed(its)}" for text, its in known.items())
+        owners = ", but ".join(f"{quoted(text)} is {_either(its)}" for text, its in known.items())
         raise _Unplaced(f"names two students: {owners}; correct one of them")
     if uploader.sheets:
         claimed, sheets = sheets, [sheet for sheet in uploader.sheets if sheet in sheets]
         if not sheets:
-            raise _Unplaced(_not_theirs(_listed(uploader.sheets), claimed), uploader.student)
+            raise _Unplaced(_not_theirs(_either(uploader.sheets), claimed), uploader.student)
     if len(sheets) > 1:
         text = quoted(next(iter(known)))
-        raise _Unplaced(f"{text} could be {_listed(sheets)}; give the student's full id")
+        raise _Unplaced(f"{text} could be {_either(sheets)}; give the student's full id")
     return sheets[0]
 
 
@@ -234,12 +237,12 @@ def _check_stranger(uploader: Uploader, sheet: Sheet) -> None:
 
 def _not_theirs(uploader: str, claimed: Sequence[Sheet]) -> str:
     return (
-        f"handed in by {uploader}, but it holds the answers of {_listed(claimed)}; "
+        f"handed in by {uploader}, but it holds the answers of {_either(claimed)}; "
         "if that is right, grade the file by itself under a plain name"
     )
 
 
-def _listed(sheets: Sequence[Sheet]) -> str:
+def _either(sheets: Sequence[Sheet]) -> str:
     names = [sheet.student for sheet in sheets[:3]]
     return " or ".join([*names, f"{len(sheets) - 3} more"] if len(sheets) > 3 else names)
 
@@ -249,8 +252,5 @@ def _plain_code(text: str) -> str:
 
 
 def _without_zeros(text: str) -> str:
-    return (
-        number[1]
-        if len(text) <= MAX_ID_LENGTH and (number := _WHOLE_NUMBER.fullmatch(text))
-        else ""
-    )
+    number = _WHOLE_NUMBER.fullmatch(text) if len(text) <= MAX_ID_LENGTH else None
+    return number[1] if number else ""

@@ -10,7 +10,7 @@ Found = Submission | Problem
 
 @dataclass(frozen=True)
 class Uploader:
-    """Who handed a file in, as an LMS or a web page vouches."""
+    """Who handed a file in, as an LMS vouches."""
 
     account: str
     """Tells one uploader from another: `moodle 4711`."""

@@ -10,16 +10,17 @@ from dataclasses import dataclass
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import structs
 
 from stepmark.course.key import Key, Sheet
 from stepmark.errors import InputError, unknown
 from stepmark.folder import Folder
-from stepmark.grading.marks.counting import counted
+from stepmark.grading.marks.counting import Counted, counted
 from stepmark.grading.marks.results import shown
 from stepmark.grading.messages import quoted
-from stepmark.grading.record.history import Decision, History
+from stepmark.grading.record.history import Decision, History, Received
 from stepmark.grading.review.cases import Case, decision_on
 from stepmark.grading.submission import Problem
 from stepmark.tables import Table, column, header_row, parse_tables
@@ -53,6 +54,15 @@ class Edits:
     """While there are any, the file holds work that is not on record, and must be left alone."""
 
 
+class _Word(NamedTuple):
+    """One row's decision on one student's blank."""
+
+    rank: tuple[bool, int]
+    """The lowest wins: a decision before a cleared row, and one student's row before a group's."""
+    place: str
+    decision: Decision
+
+
 def review_path(folder: Folder) -> Path:
     return folder.record / "review.xlsx"
 
@@ -78,7 +88,7 @@ def review_bytes(cases: Mapping[Case, Sequence[str]]) -> bytes:
 
 def read_edits(content: bytes, name: str, key: Key, history: History) -> Edits:
     """The decisions that `history` lacks. A bad row is a problem, and never stops the others."""
-    chosen: dict[tuple[str, str], tuple[tuple[bool, int], str, Decision]] = {}
+    chosen: dict[tuple[str, str], _Word] = {}
     try:
         tables = parse_tables(content, name, fractions=True)
         ours, *theirs = sorted(tables, key=lambda table: not header_row(table, "stamp"))
@@ -94,15 +104,15 @@ def read_edits(content: bytes, name: str, key: Key, history: History) -> Edits:
             continue
         size = len(_students(row["students"], key)) if decisions else 0
         for new in decisions:
-            # A decision outranks a cleared row, and a row for one student outranks their group.
-            rank = (not new, size)
-            best, other, old = chosen.setdefault((new.student, new.blank), (rank, place, new))
-            if rank < best:
-                chosen[new.student, new.blank] = rank, place, new
-            elif rank == best and new and _bare(new) != _bare(old):
-                faults.append(f"{place}: {other} decides {new.student}'s {new.blank} too; keep one")
+            word = _Word((not new, size), place, new)
+            best = chosen.setdefault((new.student, new.blank), word)
+            if word.rank < best.rank:
+                chosen[new.student, new.blank] = word
+            elif word.rank == best.rank and new and _bare(new) != _bare(best.decision):
+                whose = f"{new.student}'s {new.blank}"
+                faults.append(f"{place}: {best.place} decides {whose} too; keep one")
     return Edits(
-        tuple(new for _, _, new in chosen.values() if _is_news(new, history)),
+        tuple(word.decision for word in chosen.values() if _is_news(word.decision, history)),
         tuple(Problem(f"{fault} (the file is left as it is until then)") for fault in faults),
     )
 
@@ -150,9 +160,13 @@ def _decisions(row: Mapping[str, str], key: Key, history: History) -> Iterator[D
         if as_written and not any(stamp == old.row for old in standing.values()):
             continue
         sheet = _sheet(student, key)
-        sheet = counted(key, sheet, history.received.get(student, ())).answered(sheet)
+        received = history.received.get(student, ())
+        work = counted(key, sheet, received)
+        sheet = work.answered(sheet)
         id = _blank(row["blank"], key, sheet)
-        typed = _answer_seen(seen, id, key, sheet, history)
+        if not work.last:
+            raise InputError(f"{student} has handed in nothing; grade their answers first")
+        typed = _answer_seen(seen, id, work, received)
         yield structs.replace(decision_on(key, student, id, typed, *words, on=sheet), row=stamp)
 
 
@@ -180,12 +194,8 @@ def _blank(name: str, key: Key, sheet: Sheet) -> str:
     raise InputError(unknown("blank", quoted(name), [blank.id for blank in blanks]))
 
 
-def _answer_seen(seen: str, id: str, key: Key, sheet: Sheet, history: History) -> str:
+def _answer_seen(seen: str, id: str, work: Counted, received: Sequence[Received]) -> str:
     """The answer that the row showed, which a later one may have replaced. Else the present one."""
-    received = history.received.get(sheet.student, ())
-    work = counted(key, sheet, received)
-    if not work.last:
-        raise InputError(f"{sheet.student} has handed in nothing; grade their answers first")
     present = work.answers.get(id, "")
     answers = [present, *(one.submission.answers.get(id, "") for one in received)]
     return next((typed for typed in answers if _digest([typed]) == seen), present)
