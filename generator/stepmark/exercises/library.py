@@ -67,7 +67,7 @@ def author_fault(error: Exception) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     libraries = (str(Path(traceback.__file__).parent), *site.getsitepackages(), str(_PACKAGE))
     frame = ([f for f in frames if not f.filename.startswith(libraries)] or frames)[-1]
-    place = (
-        "" if isinstance(error, SyntaxError) else f" ({Path(frame.filename).name}:{frame.lineno})"
-    )
-    return f"{type(error).__name__}: {error}{place}"
+    fault = f"{type(error).__name__}: {error}"
+    if isinstance(error, SyntaxError):  # Its message has the place already.
+        return fault
+    return f"{fault} ({Path(frame.filename).name}:{frame.lineno})"

@@ -128,7 +128,7 @@ def _numbers(
         if long := [row for row, value in zip(rows, columns[name], strict=True) if value is None]:
             raise InputError(
                 f"{table.name}: column '{name}' is past the limit of {MAX_DIGITS} digits before "
-                f"or after the decimal mark in {_listed(long)}; round it, or change its unit"
+                f"or after the decimal mark in {_rows(long)}; round it, or change its unit"
             )
     return columns
 
@@ -168,20 +168,20 @@ def _faults(
     if wrong:
         example = f"'{filled[wrong[0]][:40]}'"
         if spelling.marks_that_fit([filled[wrong[0]]]):
-            fault = f"has another decimal mark in {_listed(wrong)} ({example}); use just one"
+            fault = f"has another decimal mark in {_rows(wrong)} ({example}); use just one"
         elif len(wrong) == len(filled):
             return [f"column '{name}' holds text ({example}); leave it out, or code it as numbers"]
         else:
-            fault = f"is not a number in {_listed(wrong)} ({example}); correct that"
+            fault = f"is not a number in {_rows(wrong)} ({example}); correct that"
         faults.append(f"column '{name}' {fault}")
     if empty := [row for row in rows if row not in filled]:
         faults.append(
-            f"column '{name}' has no value in {_listed(empty)}; fill that in, delete "
+            f"column '{name}' has no value in {_rows(empty)}; fill that in, delete "
             f"{'the row' if len(empty) == 1 else 'those rows'}, or leave the column out"
         )
     return faults
 
 
-def _listed(rows: Sequence[int]) -> str:
+def _rows(rows: Sequence[int]) -> str:
     more = f" and {len(rows) - _ROWS_NAMED:,} more" * (len(rows) > _ROWS_NAMED)
     return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:_ROWS_NAMED]))}{more}"

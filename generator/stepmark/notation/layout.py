@@ -191,8 +191,8 @@ def _cases(test: Piece, then: Piece, otherwise: Piece) -> Piece:
 OF_A_LIST = frozenset(("min", "max", "argmin", "argmax", "all", "any", "diag"))
 """Functions that print a list's entries as their own operands: `max(1, 2)`."""
 
-_RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
-_NAMED = ("all", "any", "argmin", "argmax", "denominator", "rank", "diag")
+RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
+_NAMED = ("all", "any", "argmin", "argmax", "denominator", "rank", "diag", "null", "particular")
 
 LAYOUTS: Mapping[str, Callable[..., Piece]] = {
     "+": plus,
@@ -202,7 +202,7 @@ LAYOUTS: Mapping[str, Callable[..., Piece]] = {
     "^": power,
     "@": times,
     "negative": negative,
-    **{name: partial(_relation, sign) for name, sign in _RELATIONS.items()},
+    **{name: partial(_relation, sign) for name, sign in RELATIONS.items()},
     "and": partial(_logic, r"\land"),
     "or": partial(_logic, r"\lor"),
     "not": lambda truth: Piece(rf"\neg {held(truth, ATOM)}", RELATION),
@@ -218,7 +218,6 @@ LAYOUTS: Mapping[str, Callable[..., Piece]] = {
     "inverse": _inverse,
     "solve": lambda rows, right: times(_inverse(rows), right),
     "adjugate": partial(_function, r"\operatorname{adj}"),
-    **{name: partial(_function, rf"\operatorname{{{name}}}") for name in ("null", "particular")},
     "squared_norm": lambda vector: Piece(rf"\lVert {vector.latex} \rVert^{{2}}", POWER),
     "columns": _columns,
     "column": lambda rows, which: subscript(rows, f":, {which.latex}"),

@@ -19,7 +19,7 @@ from stepmark.notation.latex import (
     totalled,
     value_piece,
 )
-from stepmark.notation.layout import DOTS, LAYOUTS, OF_A_LIST, Piece
+from stepmark.notation.layout import DOTS, LAYOUTS, OF_A_LIST, RELATIONS, Piece
 from stepmark.notation.symbols import is_entry
 from stepmark.notation.tree import Call, Constant, Name, Node
 from stepmark.notation.values import EXPRESSIONS, Rational, Value, Values, each, entries, shape
@@ -27,9 +27,7 @@ from stepmark.notation.values import EXPRESSIONS, Rational, Value, Values, each,
 LONGEST_SUM = 8
 """A longer sum prints its first terms, dots, and its last."""
 
-_ENTRYWISE = frozenset(
-    ("+", "-", "*", "/", "^", "negative", "abs", "sqrt", "ln", "exp", "not")
-) | frozenset(("==", "!=", "<", "<=", ">", ">="))
+_ENTRYWISE = {"+", "-", "*", "/", "^", "negative", "abs", "sqrt", "ln", "exp", "not", *RELATIONS}
 _LOOKED_UP = frozenset(("count", "select", "column", "columns", "adjugate"))
 
 _Part: TypeAlias = tuple[str, Value, tuple[Any, ...]]

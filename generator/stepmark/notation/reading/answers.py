@@ -41,9 +41,10 @@ def read_answer(typed: str, kind: Kind, names: tuple[str, ...] = ()) -> tuple[Re
     parts = parts_of(without_words(in_figures(bare(without_latex(text))), kind), kind, names)
     versions = [[part] if kind in LISTS else without_grouping(part) for part in parts]
     readings, refusals, arithmetic = [], [], Arithmetic()
-    for which in (0, -1)[: max(map(len, versions))]:
+    for which in range(max(map(len, versions))):
         try:
-            chain = [_read(version[which], kind, names, arithmetic) for version in versions]
+            links = [version[-1] if which else version[0] for version in versions]
+            chain = [_read(link, kind, names, arithmetic) for link in links]
             readings.append(agreed(chain, _is_rough(text)) if chain[1:] else chain[0])
         except Unreadable as refusal:
             refusals.append(refusal)

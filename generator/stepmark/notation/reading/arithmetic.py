@@ -136,10 +136,9 @@ class Arithmetic:
         if base < 0 and index % 2:
             return self._root(-base, exponent) * (-1 if exponent.numerator % 2 else 1)
         if base >= 0 and index <= limits.MOST_BITS:
-            (above, whole), (below, exact) = (
-                gmpy2.iroot(n, index) for n in base.as_integer_ratio()
-            )
-            if whole and exact:
+            above, above_is_exact = gmpy2.iroot(base.numerator, index)
+            below, below_is_exact = gmpy2.iroot(base.denominator, index)
+            if above_is_exact and below_is_exact:
                 return self._power(Rational(above, below), Rational(exponent.numerator))
         if exponent * 2 == 1:
             return self._irrational("sqrt", base)

@@ -42,7 +42,7 @@ def parse(tokens: list[Token]) -> Node:
     except UnexpectedInput:
         raise Unreadable("incomplete") from None
     if len(tokens) > MOST_LEVELS:
-        _refuse_a_deep(tree)
+        _refuse_deep_nesting(tree)
     return tree
 
 
@@ -62,7 +62,7 @@ def _refuse_loose_functions(tokens: list[Token]) -> None:
             raise Unreadable("bare_function")
 
 
-def _refuse_a_deep(tree: Node) -> None:
+def _refuse_deep_nesting(tree: Node) -> None:
     """Powers and signs nest with no brackets. A bracket may hold a sum, a sign and a product."""
     level = [tree]
     for _ in range(4 * MOST_LEVELS):
