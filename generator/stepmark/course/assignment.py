@@ -12,7 +12,7 @@ from stepmark.exercises.exercise import Choice, Level
 from stepmark.marking.verdict import Policy, Share
 from stepmark.phrases import Language
 
-MOST_QUESTIONS = 100
+MAX_QUESTIONS = 100
 
 Identifier = Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,39}\Z")]
 
@@ -47,7 +47,7 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     title: Annotated[str, Meta(min_length=1, max_length=300)]
-    question: Annotated[list[Entry], Meta(min_length=1, max_length=MOST_QUESTIONS)]
+    question: Annotated[list[Entry], Meta(min_length=1, max_length=MAX_QUESTIONS)]
     language: Language = "en"
     seed: str | int | None = None
     paper: Literal["a4", "letter"] = "a4"

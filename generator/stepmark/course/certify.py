@@ -18,7 +18,7 @@ from stepmark.notation.values import (
 )
 
 # An irrational number is written to a few figures, however long its approximation is.
-_LONGEST_ENTRY = 40
+_MAX_ENTRY_DIGITS = 40
 _IRRATIONAL_DIGITS = 6
 
 
@@ -36,7 +36,7 @@ def digits(values: Values, asked: Sequence[str]) -> int:
         for number in coefficients(entry).values() if isinstance(entry, EXPRESSIONS) else [entry]:
             if type(number) is Rational:
                 length = len(str(abs(number))) - (number.denominator != 1)
-                total += length if length < _LONGEST_ENTRY else _IRRATIONAL_DIGITS
+                total += length if length < _MAX_ENTRY_DIGITS else _IRRATIONAL_DIGITS
     return total
 
 

@@ -26,7 +26,7 @@ TRIES = 5000
 _PROBES = 30
 # Either side of the usual length, so that the longest key has under 1.5 times the shortest's.
 _LEEWAY = 1.22
-_LARGEST_CHECKED = 10**6
+_MAX_CHECKED = 10**6
 
 
 class Unsuitable(Exception):
@@ -232,7 +232,7 @@ class Drawer:
         """Whether the data is ours, and of a size at which floats can check it."""
         numbers = entries(tuple(values[name] for name in self.question.symbols))
         sizes = (max(abs(x), x.denominator) for x in numbers if isinstance(x, Rational))
-        return self.identity(values) is not None and max(sizes, default=0) < _LARGEST_CHECKED
+        return self.identity(values) is not None and max(sizes, default=0) < _MAX_CHECKED
 
     @contextmanager
     def _blaming_the_author(self, seed: str) -> Iterator[None]:

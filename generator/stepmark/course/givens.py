@@ -9,7 +9,7 @@ from stepmark.exercises.exercise import Choice, Exercise, Level
 from stepmark.notation.reading import Unreadable, is_blank, read_answer
 from stepmark.notation.values import Kind, Value, entries, kind_of, shape
 
-MOST_ENTRIES = 20_000
+MAX_ENTRIES = 20_000
 
 _ROW = r"\([^()]*\)"
 
@@ -58,8 +58,8 @@ def _read(written: Any, kind: Kind) -> Value:
         value = tuple(_read(item, part) for item in written)
         if len({shape(item) for item in value}) != 1:
             raise InputError("it is empty, or its rows differ in length")
-        if len(entries(value)) > MOST_ENTRIES:
-            raise InputError(f"more than {MOST_ENTRIES:,} numbers; `stepmark fit` takes big tables")
+        if len(entries(value)) > MAX_ENTRIES:
+            raise InputError(f"more than {MAX_ENTRIES:,} numbers; `stepmark fit` takes big tables")
         return value
     if is_blank(str(written)):
         raise InputError("it is empty")

@@ -18,7 +18,7 @@ from stepmark.exercises.exercise import Exercise
 from stepmark.exercises.library import Library
 from stepmark.progress import Progress, silently
 
-MOST_STUDENTS = 50_000
+MAX_STUDENTS = 50_000
 
 _REISSUE = "To replace the sheets, run `stepmark generate` with --reissue, which keeps the old key"
 
@@ -151,8 +151,8 @@ def _check_settings(key: Key) -> None:
 
 
 def _check_class(key: Key, roster: Collection[str], fresh: Collection[str]) -> None:
-    if len({*key.sheet, *roster}) > MOST_STUDENTS:
-        raise InputError(f"more than {MOST_STUDENTS:,} students; split the class")
+    if len({*key.sheet, *roster}) > MAX_STUDENTS:
+        raise InputError(f"more than {MAX_STUDENTS:,} students; split the class")
     issued = {id.casefold(): id for id in key.sheet}
     for id in roster:
         if (old := issued.get(id.casefold(), id)) != id:

@@ -26,7 +26,7 @@ from stepmark.notation.values import (
     shape,
 )
 
-MOST_BOXES = 36
+MAX_BOXES = 36
 """In one blank: a 6 × 6 matrix."""
 
 VARIANT_CODE = re.compile(r"V-[0-9A-F]{10}")
@@ -106,8 +106,8 @@ def boxes(question: Question, variant: Variant, name: str) -> Boxes:
     layout = Boxes(right, terms=_terms(right, question.unknowns))
     if {kind_of(number) for number in layout.numbers(right)} != {Kind.NUMBER}:
         raise InputError("its answer is neither numbers nor a polynomial")
-    if len(layout) > MOST_BOXES:
-        raise InputError(f"its answer has more than {MOST_BOXES} numbers")
+    if len(layout) > MAX_BOXES:
+        raise InputError(f"its answer has more than {MAX_BOXES} numbers")
     return layout
 
 

@@ -21,7 +21,7 @@ MOMENT = Step("moment", r"X^{\top} \mathbf{y}", "transpose(X) @ y")
 W_HAT = r"\hat{\mathbf{w}}"
 Y_HAT = r"\hat{\mathbf{y}}"
 
-_LONGEST_RESIDUAL = 7
+_MAX_RESIDUAL_LENGTH = 7
 
 
 def draw_residual(rng: Random, rows: Sequence[Any], pull: Sequence[int] = ()) -> list[int] | None:
@@ -29,7 +29,7 @@ def draw_residual(rng: Random, rows: Sequence[Any], pull: Sequence[int] = ()) ->
 
     Adding such an e to Xw makes data whose least-squares weights are exactly w.
     """
-    if len(rows) > _LONGEST_RESIDUAL:
+    if len(rows) > _MAX_RESIDUAL_LENGTH:
         return None
     candidates = small_vectors(len(rows))
     sums = np.array(rows, dtype=float).T @ candidates

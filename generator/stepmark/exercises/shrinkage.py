@@ -13,7 +13,7 @@ from stepmark.exercises.points import draw_points
 # By level: the x values, and the largest denominator in the least-squares line.
 _RECIPES = {"easy": (range(-2, 5), 6), "standard": (range(-3, 5), 10), "hard": (range(-3, 5), 10)}
 _SUMS = np.mgrid[-70:71, -24:33].reshape(2, -1)
-_LARGEST_WEIGHT = 8
+_MAX_WEIGHT = 8
 
 
 def draw_shrunk_points(
@@ -54,6 +54,6 @@ def _plain_sums(a: int, b: int, c: int, d: int, finest: int) -> Any:
 
 def _tidy_sums(sums: Any, matrix: Any, finest: int) -> Any:
     weights = np.linalg.inv(matrix) @ sums
-    sized = ((abs(weights) > 0.01) & (abs(weights) < _LARGEST_WEIGHT + 0.01)).all(axis=0)
+    sized = ((abs(weights) > 0.01) & (abs(weights) < _MAX_WEIGHT + 0.01)).all(axis=0)
     scaled = np.multiply.outer(range(finest // 2 + 1, finest + 1), weights[:, sized])
     return sums[:, sized][:, (abs(scaled - scaled.round()) < 1e-9).all(axis=1).any(axis=0)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stepmark.course.assignment import read_assignment
-from stepmark.course.issuing import MOST_STUDENTS, Plan
+from stepmark.course.issuing import MAX_STUDENTS, Plan
 from stepmark.course.key import Key
 from stepmark.course.key_file import key_bytes, read_key
 from stepmark.course.roster import Student, read_roster
@@ -86,6 +86,6 @@ def _students(roster: str | Path | None, copies: int | None) -> list[Student]:
         return read_roster(Path(roster))
     if roster is not None or copies is None:
         raise InputError("give either a roster (--roster FILE) or a number of copies (--copies N)")
-    if not 1 <= copies <= MOST_STUDENTS:
-        raise InputError(f"the number of copies must be from 1 to {MOST_STUDENTS:,}")
+    if not 1 <= copies <= MAX_STUDENTS:
+        raise InputError(f"the number of copies must be from 1 to {MAX_STUDENTS:,}")
     return [Student(f"{number:03}") for number in range(1, copies + 1)]

@@ -26,7 +26,7 @@ from stepmark.notation.values import (
 Operations: TypeAlias = Mapping[str, Callable[..., Value]]
 
 # Far past any exercise, and small enough that a student's value cannot stall a power.
-LARGEST_EXPONENT = 10_000
+MAX_EXPONENT = 10_000
 _SIXTY_DIGITS = gmpy2.context(precision=200)
 
 
@@ -56,7 +56,7 @@ def _divide(above: Value, below: Value) -> Value:
 def _power(base: Value, exponent: Number) -> Value:
     if not isinstance(exponent, Rational) or exponent.denominator != 1:
         raise Undefined("a power that is not a whole number; use sqrt or exp")
-    if abs(exponent) > LARGEST_EXPONENT:
+    if abs(exponent) > MAX_EXPONENT:
         raise Undefined("too large a power")
     return base ** int(exponent) if exponent >= 0 else _divide(QQ.one, base ** int(-exponent))
 
@@ -184,7 +184,7 @@ def _with_irrationals(sqrt: Any, ln: Any, exp: Any, pi: Value) -> Operations:
         **OPERATIONS,
         "sqrt": _irrational(sqrt, lambda number: number >= 0),
         "ln": _irrational(ln, lambda number: number > 0),
-        "exp": _irrational(exp, lambda number: abs(number) <= LARGEST_EXPONENT),
+        "exp": _irrational(exp, lambda number: abs(number) <= MAX_EXPONENT),
         "pi": lambda: pi,
     }
 

@@ -14,11 +14,11 @@ from stepmark.notation.values import EXPRESSIONS, Number, Rational, Value, entri
 
 Symbols = Mapping[str, str]
 
-LONGEST_LIST = 12
+MAX_LIST_LENGTH = 12
 """A longer vector, row or column prints its first entries, dots, and its last."""
-MOST_PLACES = 8
+MAX_PLACES = 8
 """A number that needs more decimal places than this is a fraction."""
-LONGEST_FRACTION = 20
+MAX_FRACTION_DIGITS = 20
 """One with more digits than this, as real data give, prints its first decimals and dots."""
 
 _MATRIX_ALGEBRA = frozenset(
@@ -81,7 +81,7 @@ def _is_clumsy(number: Number) -> bool:
 
 def ends(value: Value) -> bool:
     """Whether a value is a number that a short decimal gives exactly."""
-    return type(value) is Rational and 10**MOST_PLACES % value.denominator == 0
+    return type(value) is Rational and 10**MAX_PLACES % value.denominator == 0
 
 
 def value_piece(value: Value, measured: bool = False) -> Piece:
@@ -115,7 +115,7 @@ def arranged(value: Value, printed: Callable[[Value], Piece]) -> Piece:
     return layout.matrix([gap if at is None else row(value[at]) for at in places(len(value))])
 
 
-def places(count: int, most: int = LONGEST_LIST) -> Sequence[int | None]:
+def places(count: int, most: int = MAX_LIST_LENGTH) -> Sequence[int | None]:
     """Which of `count` entries to print. `None` stands for those left out."""
     return range(count) if count <= most else (0, 1, None, count - 1)
 
@@ -125,11 +125,11 @@ def _number(above: Number, below: Number, measured: bool) -> Piece:
     number = Rational(above, below)
     if below == 1:
         return _digits(str(above))
-    whole, part = divmod(abs(above) * 10**MOST_PLACES // below, 10**MOST_PLACES)
-    decimal = f"{'-' * (above < 0)}{whole}.{int(part):0{MOST_PLACES}}"
+    whole, part = divmod(abs(above) * 10**MAX_PLACES // below, 10**MAX_PLACES)
+    decimal = f"{'-' * (above < 0)}{whole}.{int(part):0{MAX_PLACES}}"
     if ends(number) and (measured or is_measured(number)):
         return _digits(decimal.rstrip("0"))
-    if len(f"{abs(above)}{below}") > LONGEST_FRACTION and 1000 * abs(above) > below:
+    if len(f"{abs(above)}{below}") > MAX_FRACTION_DIGITS and 1000 * abs(above) > below:
         return _digits(decimal.rstrip("0") if ends(number) else rf"{decimal}\ldots")
     return layout.fraction(above, below)
 

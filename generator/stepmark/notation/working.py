@@ -24,7 +24,7 @@ from stepmark.notation.symbols import is_entry
 from stepmark.notation.tree import Call, Constant, Name, Node
 from stepmark.notation.values import EXPRESSIONS, Rational, Value, Values, each, entries, shape
 
-LONGEST_SUM = 8
+MAX_SUM_LENGTH = 8
 """A longer sum prints its first terms, dots, and its last."""
 
 _ENTRYWISE = {"+", "-", "*", "/", "^", "negative", "abs", "sqrt", "ln", "exp", "not", *RELATIONS}
@@ -172,7 +172,7 @@ class _Numbers:
         return totalled(operation, self._entries(terms), count)
 
     def _entries(self, part: _Part) -> list[Piece]:
-        return self._entrywise(part, places(len(part[1]), LONGEST_SUM))
+        return self._entrywise(part, places(len(part[1]), MAX_SUM_LENGTH))
 
     def _entrywise(self, part: _Part, kept: Sequence[int | None]) -> list[Piece]:
         """The entries of a list at the places `kept`, each with its own numbers put in."""

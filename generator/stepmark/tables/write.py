@@ -19,7 +19,7 @@ TEXT = 49
 """Excel's number for the format that leaves what is typed alone."""
 
 _FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")
-_WIDEST_COLUMN = 60
+_MAX_COLUMN_WIDTH = 60
 
 
 def csv_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
@@ -83,8 +83,8 @@ def as_text(text: str) -> str:
 
 
 def column_width(texts: Iterable[str]) -> int:
-    widths = (text_width(text[:_WIDEST_COLUMN]) for text in texts)
-    return min(max([6, *widths]) + 2, _WIDEST_COLUMN)
+    widths = (text_width(text[:_MAX_COLUMN_WIDTH]) for text in texts)
+    return min(max([6, *widths]) + 2, _MAX_COLUMN_WIDTH)
 
 
 def text_width(text: str) -> int:

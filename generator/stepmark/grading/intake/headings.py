@@ -14,7 +14,7 @@ from stepmark.tables import folded
 
 Role = Literal["student", "id", "code", "account", "name", "time", "start", "score"]
 
-_LONGEST = 500
+_MAX_LENGTH = 500
 _NUMBERING = r"(?:\d+ ?[、.):] ?|q\d+[、.):] )?"
 _SCORE = re.compile(
     r"(points|feedback|分数|得分|反馈) - .*|.*[\[(](score|feedback|得分|反馈)[\])]", re.S
@@ -156,7 +156,7 @@ class Blanks:
 
 
 def _plain(heading: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", heading[:_LONGEST]).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", heading[:_MAX_LENGTH]).casefold().split())
 
 
 def _style(match: re.Match[str]) -> str:

@@ -5,14 +5,14 @@ import unicodedata
 
 from rapidfuzz import fuzz
 
-_LONGEST = 100
+_MAX_LENGTH = 100
 _ALIKE = 80
 """How alike, out of 100, two spellings of one person's name are."""
 
 
 def spellings(name: str) -> list[str]:
     """A name's bare letters, starting from each of its words in turn."""
-    letters = unicodedata.normalize("NFKD", name[:_LONGEST].casefold())
+    letters = unicodedata.normalize("NFKD", name[:_MAX_LENGTH].casefold())
     words = re.sub(r"[^\w\s,]|_", "", letters).replace(",", " ").split()
     return ["".join(words[start:] + words[:start]) for start in range(len(words))]
 

@@ -16,9 +16,9 @@ from stepmark.marking.verdict import Status
 from stepmark.notation.reading import Unreadable, read_answer
 from stepmark.notation.values import Kind, Rational
 
-LONGEST_COMMENT = 2000
+MAX_COMMENT_LENGTH = 2000
 
-_LONGEST_MARKS = 12
+_MAX_MARKS_LENGTH = 12
 _STATES = ("changed", "to review", "decided")
 
 
@@ -80,8 +80,8 @@ def decision_on(
         verdict = mark_sheet(key, sheet, {id: meant})[id]
         if verdict.status is Status.UNREADABLE:
             raise InputError(f"'{quoted(meant)}' cannot be read either. {verdict.reason}")
-    if len(comment) > LONGEST_COMMENT:
-        raise InputError(f"the comment is over {LONGEST_COMMENT:,} characters; shorten it")
+    if len(comment) > MAX_COMMENT_LENGTH:
+        raise InputError(f"the comment is over {MAX_COMMENT_LENGTH:,} characters; shorten it")
     worth = next(blank.marks for blank in key.blanks(sheet) if blank.id == id)
     credit = str(_credit(marks, worth)) if marks else None
     return Decision(student, sheet.code, id, typed, meant, credit, comment.strip())
@@ -93,7 +93,7 @@ def _credit(marks: str, worth: Fraction) -> Fraction:
     with suppress(Unreadable):
         value = read_answer(marks, Kind.NUMBER)[-1].value
         # A percentage could be of the blank's marks, or a way to write a number.
-        if type(value) is Rational and len(str(value)) <= _LONGEST_MARKS and "%" not in marks:
+        if type(value) is Rational and len(str(value)) <= _MAX_MARKS_LENGTH and "%" not in marks:
             given = Fraction(str(value))
             if given == Fraction(shown(worth)) and given:
                 return Fraction(1)

@@ -28,7 +28,7 @@ from stepmark.tables.write import TEXT, as_text, new_workbook
 
 STUDENTS_IN_ROW = 200
 
-_LONGEST_SHOWN = 2000
+_MAX_SHOWN_LENGTH = 2000
 _WIDTHS = {
     "state": 10,
     "students": 24,
@@ -124,7 +124,7 @@ def _rows(cases: Mapping[Case, Sequence[str]]) -> Iterator[dict[str, str]]:
                 "state": case.state,
                 "students": "; ".join(students[start : start + STUDENTS_IN_ROW]),
                 "blank": case.blank,
-                "typed": case.typed[:_LONGEST_SHOWN],
+                "typed": case.typed[:_MAX_SHOWN_LENGTH],
                 "note": case.note,
                 "meant": case.meant,
                 "marks": case.marks,

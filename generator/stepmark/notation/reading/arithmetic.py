@@ -61,7 +61,7 @@ class Arithmetic:
 
     def spend(self, work: int) -> None:
         self.work += work
-        if self.work > limits.MOST_WORK:
+        if self.work > limits.MAX_WORK:
             raise Unreadable("too_large")
 
     def _add(self, left: Value, right: Value) -> Value:
@@ -97,7 +97,7 @@ class Arithmetic:
         ]
         places = prod(1 + sum(column) for column in zip(*degrees, strict=True))
         bits = sum(max(map(_bits, _numbers(value)), default=0) for value in values)
-        if places * (bits + 8) > limits.LARGEST_QUOTIENT:
+        if places * (bits + 8) > limits.MAX_QUOTIENT_BITS:
             raise Unreadable("too_large")
         terms = [_terms(value) for value in values]
         self.spend(
@@ -124,10 +124,10 @@ class Arithmetic:
         if exponent.denominator != 1:
             return self._root(_number(base), exponent)
         if isinstance(base, EXPRESSIONS):
-            if exponent > limits.HIGHEST_DEGREE:
+            if exponent > limits.MAX_DEGREE:
                 raise Unreadable("too_large")
             return reduce(self._multiply, [base] * int(exponent), _ONE)
-        if (_bits(base) - 1) * exponent > limits.MOST_BITS:
+        if (_bits(base) - 1) * exponent > limits.MAX_BITS:
             raise Unreadable("too_large")
         return bounded(NUMERIC["^"](base, exponent))
 
@@ -135,7 +135,7 @@ class Arithmetic:
         index = exponent.denominator
         if base < 0 and index % 2:
             return self._root(-base, exponent) * (-1 if exponent.numerator % 2 else 1)
-        if base >= 0 and index <= limits.MOST_BITS:
+        if base >= 0 and index <= limits.MAX_BITS:
             above, above_is_exact = gmpy2.iroot(base.numerator, index)
             below, below_is_exact = gmpy2.iroot(base.denominator, index)
             if above_is_exact and below_is_exact:
@@ -159,11 +159,10 @@ class Arithmetic:
 
 def bounded(value: Value) -> Value:
     if type(value) is Rational:
-        fits = _bits(value) <= limits.MOST_BITS
+        fits = _bits(value) <= limits.MAX_BITS
     else:
-        fits = all(_bits(number) <= limits.MOST_BITS for number in _numbers(value)) and all(
-            len(part) <= limits.MOST_TERMS
-            and max(map(sum, part), default=0) <= limits.HIGHEST_DEGREE
+        fits = all(_bits(number) <= limits.MAX_BITS for number in _numbers(value)) and all(
+            len(part) <= limits.MAX_TERMS and max(map(sum, part), default=0) <= limits.MAX_DEGREE
             for part in _polynomials(value)
         )
     if not fits:

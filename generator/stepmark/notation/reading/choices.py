@@ -24,7 +24,7 @@ _SEPARATOR = re.compile(r"([,;┋|/+&\n和与及]|\band\b)")
 _LETTER = re.compile(r"(?:option )?[(\[]?([a-z])(?:[)\].:]+|(?![a-z])|$)[ -]*(.*)", re.S)
 _LETTERS_ALONE = re.compile(r"[a-z ().,'\[\]{}]+")
 # No option's wording has this many commas, and it keeps the search short.
-_MOST_PIECES = 40
+_MAX_PIECES = 40
 
 
 def read_truth(typed: str) -> bool:
@@ -73,7 +73,7 @@ def _value(text: str) -> Value:
 
 def _by_pieces(text: str, wordings: list[set[str]]) -> set[int]:
     """Options parted by separators. A wording may have commas of its own, so the longest wins."""
-    pieces = _SEPARATOR.split(text, _MOST_PIECES)
+    pieces = _SEPARATOR.split(text, _MAX_PIECES)
     picked, start = set(), 0
     while start < len(pieces):
         if not pieces[start].strip():

@@ -8,7 +8,7 @@ from typing import Any, TypeGuard
 
 from lark import Lark, Transformer, UnexpectedInput, v_args
 
-from stepmark.notation.reading.limits import MOST_LEVELS
+from stepmark.notation.reading.limits import MAX_LEVELS
 from stepmark.notation.reading.tokens import EULER, PI, Token
 from stepmark.notation.reading.unreadable import Unreadable
 from stepmark.notation.tree import Call, Constant, Node
@@ -41,7 +41,7 @@ def parse(tokens: list[Token]) -> Node:
         tree: Node = parser.feed_eof()
     except UnexpectedInput:
         raise Unreadable("incomplete") from None
-    if len(tokens) > MOST_LEVELS:
+    if len(tokens) > MAX_LEVELS:
         _refuse_deep_nesting(tree)
     return tree
 
@@ -65,10 +65,10 @@ def _refuse_loose_functions(tokens: list[Token]) -> None:
 def _refuse_deep_nesting(tree: Node) -> None:
     """Powers and signs nest with no brackets. A bracket may hold a sum, a sign and a product."""
     level = [tree]
-    for _ in range(4 * MOST_LEVELS):
+    for _ in range(4 * MAX_LEVELS):
         level = [part for node in level if isinstance(node, Call) for part in node.operands]
     if level:
-        raise Unreadable("too_deep", MOST_LEVELS)
+        raise Unreadable("too_deep", MAX_LEVELS)
 
 
 def _listed(*entries: Node) -> Call:

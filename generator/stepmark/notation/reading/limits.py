@@ -2,26 +2,26 @@
 
 from stepmark.notation.reading.unreadable import Unreadable
 
-MOST_CHARACTERS = 2_000
-MOST_LEVELS = 50
+MAX_CHARACTERS = 2_000
+MAX_LEVELS = 50
 """Brackets within brackets, and likewise powers of powers and roots of roots."""
-MOST_BITS = 3_000
+MAX_BITS = 3_000
 """In any numerator or denominator on the way: about 900 digits."""
-MOST_TERMS = 120
-HIGHEST_DEGREE = 100
-MOST_STRAY_LETTERS = 8
+MAX_TERMS = 120
+MAX_DEGREE = 100
+MAX_STRAY_LETTERS = 8
 """Unknowns that are not the question's."""
-LARGEST_QUOTIENT = 100_000
+MAX_QUOTIENT_BITS = 100_000
 """Bits in the integers that cancelling a quotient of polynomials would work with."""
-MOST_WORK = 12_000
+MAX_WORK = 12_000
 """For the whole of an answer, counted in products of two terms."""
 
 
 def check_length(typed: str) -> None:
-    if len(typed) > MOST_CHARACTERS:
-        raise Unreadable("too_long", MOST_CHARACTERS)
+    if len(typed) > MAX_CHARACTERS:
+        raise Unreadable("too_long", MAX_CHARACTERS)
 
 
 def check_level(level: int) -> None:
-    if level > MOST_LEVELS:
-        raise Unreadable("too_deep", MOST_LEVELS)
+    if level > MAX_LEVELS:
+        raise Unreadable("too_deep", MAX_LEVELS)

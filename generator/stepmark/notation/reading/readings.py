@@ -8,14 +8,14 @@ from sympy.polys.rings import PolyElement
 from stepmark.notation.decimals import decimal_text
 from stepmark.notation.reading.arithmetic import Arithmetic
 from stepmark.notation.reading.grammar import is_call, unsigned
-from stepmark.notation.reading.limits import MOST_STRAY_LETTERS
+from stepmark.notation.reading.limits import MAX_STRAY_LETTERS
 from stepmark.notation.reading.unreadable import Unreadable
 from stepmark.notation.text import as_typed, stored
 from stepmark.notation.tree import Call, Constant, Name, Node, walk
 from stepmark.notation.values import Kind, Rational, Value, entries, shape, unknowns
 
 # Longer working is shown by its value: nobody would read it, and `formula` could not.
-_LONGEST_SHOWN = 200
+_MAX_SHOWN_LENGTH = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ def reading_of(tree: Node, kind: Kind, names: tuple[str, ...], arithmetic: Arith
 def _ring(tree: Node, names: tuple[str, ...]) -> tuple[str, ...]:
     """The question's unknowns, then any other letters that were typed."""
     strays = sorted(_letters(tree).difference(names))
-    if len(strays) > MOST_STRAY_LETTERS:
+    if len(strays) > MAX_STRAY_LETTERS:
         raise Unreadable("words")
     return (*names, *strays)
 
@@ -108,7 +108,7 @@ def _spelling(node: Node, value: Value, approximated: bool) -> tuple[int | None,
     if not rough and not approximated:
         return None, _by_value(value, rough=False)
     text = _written(node)
-    if len(text) > _LONGEST_SHOWN:
+    if len(text) > _MAX_SHOWN_LENGTH:
         text = _by_value(value, rough=True)
     return 0 if rough else None, text
 

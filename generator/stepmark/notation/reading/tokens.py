@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from stepmark.notation.reading.keyboards import MIXED
 from stepmark.notation.reading.letters import FUNCTIONS, REFUSED_WORDS, any_of, vocabulary
-from stepmark.notation.reading.limits import MOST_BITS
+from stepmark.notation.reading.limits import MAX_BITS
 from stepmark.notation.reading.unreadable import Unreadable
 from stepmark.notation.tree import Call, Constant, Name, Node
 from stepmark.notation.values import Kind, Rational
@@ -96,7 +96,7 @@ def number(typed: str) -> Constant:
     mantissa, _, power = typed.lower().rstrip(" %").partition("e")
     whole, _, part = mantissa.partition(".")
     exponent = int(power or 0) - len(part) - 2 * typed.endswith("%")
-    if abs(exponent) > MOST_BITS:
+    if abs(exponent) > MAX_BITS:
         raise Unreadable("too_large")
     digits = (whole + part).lstrip("0") or "0"
     return Constant(Rational(digits) * Rational(10) ** exponent, f"{digits}e{exponent}")
