@@ -4,7 +4,8 @@ Worth is in bits: an answer of 10 bits matches a stranger's by chance about one 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from math import isclose, log2
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from stepmark.grading.marks.results import Marked, Result
 from stepmark.grading.statistics import status_of
 from stepmark.marking.verdict import Status
 from stepmark.notation.text import as_typed
+
+FEWEST_CLUES = 3
 
 _BITS_PER_DIGIT = log2(6)
 _MOST_BITS_PER_NUMBER = 12
@@ -59,28 +62,25 @@ class Clue(NamedTuple):
 
 def clues_of(result: Result) -> list[Clue]:
     """The wrong answers that nothing explains, and those that were carried on from them."""
-    missed = [
-        marked
-        for marked in result.blanks.values()
+    missed = {
+        place: marked
+        for place, marked in enumerate(result.blanks.values())
         if marked.verdict.status is not Status.CORRECT
         and status_of(marked) in (Status.WRONG, Status.CARRIED)
         and not marked.verdict.mistake
         and not is_choice(marked.blank)
-    ]
+    }
+    if len(missed) < FEWEST_CLUES:
+        return []
     clues: dict[str, Clue] = {}
     for marked, answer in _without_fillers(missed):
         blank, verdict = marked.blank, marked.verdict
-        right = _right(blank)
-        misshapen = verdict.read.count(",") != key_text(blank).count(",")
-        if misshapen or answer.stands_for(right):
+        if verdict.status is Status.CARRIED and clues.keys().isdisjoint(_inputs(blank)):
             continue
-        # Of a vector, a matrix or an expression, only the numbers that are not their own count.
-        new = {n for n in answer.numbers if all(abs(n - own) > answer.slack for own in right)}
-        each = _digits(verdict.read) * _BITS_PER_DIGIT / len(answer.numbers)
-        bits = max(len(new), 1) * min(each, _MOST_BITS_PER_NUMBER)
-        if verdict.status is Status.WRONG or f"{blank.question.id}.{verdict.origin}" in clues:
-            clues[blank.id] = Clue(marked, answer, min(bits, _MOST_BITS))
-    return list(clues.values())
+        misshapen = verdict.read.count(",") != key_text(blank).count(",")
+        if not misshapen and not answer.stands_for(_right(blank)):
+            clues[blank.id] = Clue(marked, answer, _spelling_bits(marked, answer))
+    return list(clues.values()) if len(clues) >= FEWEST_CLUES else []
 
 
 def is_choice(blank: Blank) -> bool:
@@ -96,17 +96,31 @@ def _right(blank: Blank) -> tuple[float, ...]:
     return numbers_in(key_text(blank), blank.question.unknowns)
 
 
-def _without_fillers(missed: Sequence[Marked]) -> Iterator[tuple[Marked, Written]]:
-    """Fillers are 0 and ±1, a value that is used three times, and counting: 7, 8, 9."""
-    answers = [written(one.verdict.read, one.blank.question.unknowns) for one in missed]
-    values = [answer.numbers for answer in answers]
-    counting: set[tuple[float, ...]] = set()
-    for run in zip(values, values[1:], values[2:], strict=False):
-        if run[0] and run == tuple((run[0][0] + more,) for more in range(3)):
-            counting.update(run)
-    for marked, answer, value in zip(missed, answers, values, strict=True):
-        if set(value) - {0, 1, -1} and values.count(value) < 3 and value not in counting:
-            yield marked, answer
+def _inputs(blank: Blank) -> list[str]:
+    """The ids of the blanks that this one is worked from."""
+    methods = blank.question.scheme.methods(blank.step.name, frozenset(blank.variant.answers))
+    return [f"{blank.question.id}.{name}" for name in methods.right[0].inputs]
+
+
+def _without_fillers(missed: Mapping[int, Marked]) -> Iterator[tuple[Marked, Written]]:
+    """Fillers are 0 and ±1, a value that is used three times, and counting down the sheet."""
+    answers = {
+        place: written(m.verdict.read, m.blank.question.unknowns) for place, m in missed.items()
+    }
+    uses = Counter(answer.numbers for answer in answers.values())
+    starts = Counter(sum(answer.numbers) - place for place, answer in answers.items())
+    for place, answer in answers.items():
+        is_counting = starts[sum(answer.numbers) - place] >= 3
+        if set(answer.numbers) - {0, 1, -1} and uses[answer.numbers] < 3 and not is_counting:
+            yield missed[place], answer
+
+
+def _spelling_bits(marked: Marked, answer: Written) -> float:
+    """Of a vector, a matrix or an expression, only the numbers that are not their own count."""
+    right = _right(marked.blank)
+    new = {n for n in answer.numbers if all(abs(n - own) > answer.slack for own in right)}
+    each = _digits(marked.verdict.read) * _BITS_PER_DIGIT / len(answer.numbers)
+    return min(max(len(new), 1) * min(each, _MOST_BITS_PER_NUMBER), _MOST_BITS)
 
 
 def _digits(text: str) -> int:

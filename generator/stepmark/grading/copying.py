@@ -13,11 +13,9 @@ from typing import Literal
 
 from stepmark.course.key import Sheet, Variant
 from stepmark.grading.answer_index import AnswerIndex, numbers_in, written
-from stepmark.grading.clues import Clue, clues_of, is_choice
+from stepmark.grading.clues import FEWEST_CLUES, Clue, clues_of, is_choice
 from stepmark.grading.marks.results import Marked, Result, Results
 from stepmark.notation.text import Stored, as_typed
-
-FEWEST_MATCHES = 3
 
 Source = Literal["key", "answers"]
 
@@ -53,11 +51,7 @@ class Likeness:
 
 def likenesses(results: Results) -> list[Likeness]:
     """The strongest first. Students who wrote the same as each other appear once."""
-    suspects = [
-        (result, clues)
-        for result in results.students
-        if len(clues := clues_of(result)) >= FEWEST_MATCHES
-    ]
+    suspects = [(result, clues) for result in results.students if (clues := clues_of(result))]
     sheets = {sheet.student: sheet for sheet in results.missing}
     sheets |= {result.student: result.sheet for result in results.students}
     searches = [_Search(results, sheets, source, len(suspects)) for source in _MARGINS]
@@ -107,7 +101,7 @@ class _Search:
             if clue.marked.blank.question.id not in twins
             and (theirs := self._theirs(clue.marked, closest[0]))
         ]
-        if len(matches) < FEWEST_MATCHES:
+        if len(matches) < FEWEST_CLUES:
             return None
         others = [sheet for one in closest for sheet in self._alike[self._kind(one)]]
         return Likeness(result.sheet, self._source, tuple(others), tuple(matches), best)
@@ -127,7 +121,7 @@ class _Search:
         return {
             student: _weight(fitting, offered)
             for student, fitting in held.items()
-            if len(fitting) >= FEWEST_MATCHES
+            if len(fitting) >= FEWEST_CLUES
         }
 
     def _weighed(self, result: Result, clue: Clue) -> tuple[frozenset[str], float]:
@@ -141,7 +135,8 @@ class _Search:
         bystanders = max(len(holders) - 1 - (result.student in holders), 0)
         # A large class shows how common a value is. In a small one, its spelling has to tell.
         chance = (bystanders + _IMAGINED * 2**-clue.bits) / (among + _IMAGINED)
-        return holders, min(most, max(-log2(max(chance, bystanders / max(among, 1))), 0))
+        chance = min(max(chance, bystanders / max(among, 1)), 1)
+        return holders, min(most, -log2(chance))
 
     def _closest(self, result: Result, sheets: Sequence[Sheet]) -> list[Sheet]:
         """Of the sheets that the clues fit alike, those that the other answers fit best."""

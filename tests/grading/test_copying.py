@@ -1,0 +1,130 @@
+import json
+
+import pytest
+
+from classroom import RIGHT, SAMPLE, Classroom
+from conftest import ONE_QUESTION
+from simulated_class import class_with_copiers, marked, worked
+from stepmark.grading.answer_index import AnswerIndex, written
+from stepmark.grading.copying import likenesses
+
+ODD = {"q1.sxy": "47/13", "q1.loss0": "83.71", "q1.grad_w": "-219/7", "q1.loss1": "6.193"}
+
+
+def found(key, changes):
+    """Who is named, in a class that is right but for `changes`."""
+    typed = {sheet.student: worked(key, sheet) for sheet in key.sheets}
+    typed |= {student: typed[student] | answers for student, answers in changes.items()}
+    return [
+        (one.student.student, one.source, [other.student for other in one.others])
+        for one in likenesses(marked(key, typed))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("exercise", "size", "seeds"),
+    [("fit-and-step", 1000, (1, 2)), ("ridge", 200, (1,)), ("loss-surface", 100, (1,))],
+)
+def test_copiers_are_found_and_nobody_else(make_key, exercise, size, seeds):
+    key = make_key(f'[[question]]\nexercise = "{exercise}"\n', size)
+    for seed in seeds:
+        typed, sources = class_with_copiers(key, 20, seed)
+        named = likenesses(marked(key, typed))
+        assert len(named) >= 19
+        for one in named:
+            assert sources.get(one.student.student) in [other.student for other in one.others]
+
+
+@pytest.mark.parametrize("text", [SAMPLE, f"versions = 4\n{ONE_QUESTION}"])
+def test_an_honest_class_with_shared_numbers_names_nobody(make_key, text):
+    key = make_key(text, 300)
+    assert likenesses(marked(key, class_with_copiers(key, 0, seed=1)[0])) == []
+
+
+@pytest.mark.parametrize("figures", [None, 3])
+def test_a_key_is_traced_to_its_sheet_even_if_the_owner_sent_nothing(make_key, figures):
+    key = make_key()
+    copied = worked(key, key.sheet["s2"], figures=figures)
+    (one,) = likenesses(marked(key, {"s1": copied}))
+    assert (one.student.student, one.source, one.others) == ("s1", "key", (key.sheet["s2"],))
+    theirs = key.sheet["s2"].questions[0].answers
+    assert all(match.theirs == theirs[match.marked.blank.step.name] for match in one.matches)
+
+
+def test_another_versions_key_points_to_all_who_have_it(make_key):
+    key = make_key(f"versions = 2\n{ONE_QUESTION}", 6)
+    others = [sheet for sheet in key.sheets if sheet.version != key.sheet["s1"].version]
+    named = found(key, {"s1": worked(key, others[0])})
+    assert named == [("s1", "key", [sheet.student for sheet in others])]
+
+
+def test_copying_a_classmates_errors_points_to_the_classmate(make_key):
+    key = make_key(students=8)
+    astray = worked(
+        key, key.sheet["s2"], slips={"x_mean": lambda x: x + 3, "grad_w": lambda x: 3 * x}
+    )
+    assert found(key, {"s1": astray, "s2": astray}) == [("s1", "answers", ["s2"])]
+
+
+@pytest.mark.parametrize(("group", "others"), [("s1 s2", ["s2"]), ("s1 s2 s3", ["s2", "s3"])])
+def test_the_same_odd_answers_are_reported_once(make_key, group, others):
+    named = found(make_key(SAMPLE, 30), dict.fromkeys(group.split(), ODD))
+    assert named == [("s1", "answers", others)]
+
+
+@pytest.mark.parametrize(
+    "habit",
+    [
+        lambda key: worked(key, key.sheets[0], mistake="not_centred"),
+        lambda key: worked(key, key.sheets[0], mistake="two_lost", figures=3),
+        lambda key: worked(key, key.sheets[0], slips={"x_mean": lambda mean: mean + 5}),
+        lambda key: worked(key, key.sheets[0], figures=1),
+        lambda key: {f"q1.{name}": "0" for name in RIGHT},
+        lambda key: {f"q1.{name}": "123.45" for name in RIGHT},
+        lambda key: {f"q1.{name}": str(number) for number, name in enumerate(RIGHT, 21)},
+        lambda key: {f"q1.{name}": "no idea" for name in RIGHT},
+        lambda key: dict(list(ODD.items())[:2]),
+    ],
+)
+def test_what_honest_students_share_is_no_evidence(make_key, habit):
+    key = make_key(SAMPLE, 30)
+    assert found(key, {"s1": habit(key), "s2": habit(key)}) == []
+
+
+def test_an_error_that_half_the_class_makes_is_not_unusual(make_key):
+    assert found(make_key(SAMPLE, 30), {f"s{n}": ODD for n in range(1, 16)}) == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "holders"),
+    [
+        ("2/3", "a"),
+        ("0.667", "a"),
+        ("0.666", "a"),
+        ("0.67", "a"),
+        ("-0.667", ""),
+        ("0.7", ""),
+        ("1.41", "b"),
+        ("[0.333, 12]", "c"),
+        ("[12, 0.333]", ""),
+        ("4.67*w^2 + 3", "d"),
+        ("1e400", ""),
+        ("z + 1", ""),
+    ],
+)
+def test_the_index_finds_a_value_however_it_was_rounded(typed, holders):
+    values = {"a": "2/3", "b": "sqrt(2)", "c": "[1/3, 12]", "d": "3 + 14/3*w^2"}
+    index = AnswerIndex(values.items(), ("w",))
+    assert index.holders(written(typed, ("w",))) == set(holders)
+
+
+def test_only_the_teacher_is_told(make_key, tmp_path, run):
+    room = Classroom(tmp_path, make_key())
+    answers = room.file(room.right("s2") | {"student": "s1"}, room.right("s2"), room.right("s3"))
+    printed = json.loads(run("grade", room.folder.root, answers, "--json").stdout)
+    (one,) = printed["likenesses"]
+    assert (one["student"], one["source"], one["others"]) == ("s1", "key", ["s2"])
+    assert one["blanks"]["q1.loss1"]["theirs"] == room.right("s2")["q1.loss1"]
+    report = (room.folder.results / "report.html").read_text(encoding="utf-8")
+    assert "Sample student 1" in report and "Sample student 3" not in report
+    assert "Sample student 2" not in room.page("s1") and "Sample student 1" not in room.page("s2")
