@@ -70,6 +70,7 @@ def test_a_draft_typed_while_the_server_is_down_is_saved_when_it_returns(page, c
     with serving(classroom.folder) as server:
         page.goto(server.links["s1"])
     blank(page, "w").fill("6/4")
+    press(page, "Hand in")
     expect(page.get_by_role("status")).to_contain_text("Not saved")
     with serving(classroom.folder, server.port):
         expect(page.get_by_role("status")).to_contain_text("Draft saved", timeout=15_000)

@@ -167,7 +167,7 @@ def _beside_key(results: Results, student: str, case: Case) -> dict[str, Any]:
     result = results.student[student]
     marked = result.blanks[case.blank]
     right = right_values(results.key, result.sheet)[marked.blank.label]
-    return {"sheet": result.sheet, "blank": marked.blank, "right": right}
+    return {"sheet": result.sheet, "marked": marked, "right": right}
 
 
 def _record(key: Key, results: Sequence[Result], blank: str) -> None:

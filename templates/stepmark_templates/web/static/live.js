@@ -24,7 +24,8 @@ function adopt(page, selector) {
 
 // On a narrow screen a table or a formula scrolls sideways, which a keyboard must reach too.
 function letKeysScroll() {
-  for (const part of document.querySelectorAll(".scrolls, .working, .value, [display=block]")) {
+  const wide = ".scrolls, .working, .value, .step > div, .hint p, [display=block]";
+  for (const part of document.querySelectorAll(wide)) {
     if (part.scrollWidth > part.clientWidth) part.tabIndex = 0;
   }
 }
@@ -32,7 +33,7 @@ function letKeysScroll() {
 // Sends what has changed, one request at a time, so that an old draft never lands on a newer one.
 function readAlong(form) {
   const waiting = new Map();
-  let timer, sending;
+  let timer, sending, pressed;
 
   async function send() {
     if (sending || !waiting.size) return;
@@ -44,8 +45,17 @@ function readAlong(form) {
     try {
       adopt(await ask(form.dataset.reading, body), ".reading");
       for (const [name, typed] of sent) if (waiting.get(name) === typed) waiting.delete(name);
-      if (!waiting.size) tell(form.dataset.saved);
+      if (!waiting.size) {
+        tell(form.dataset.saved);
+        if (pressed) form.requestSubmit(pressed);
+      }
     } catch (failure) {
+      if (pressed && failure.status === 429) {
+        // Handing in has an allowance of its own.
+        waiting.clear();
+        form.requestSubmit(pressed);
+      }
+      pressed = undefined;
       tell([404, 409].includes(failure.status) ? form.dataset.refused : form.dataset.offline);
       pause = RETRY;
     }
@@ -72,7 +82,10 @@ function readAlong(form) {
       const inputs = [...form.querySelectorAll(".blank input")];
       inputs[inputs.indexOf(document.activeElement) + 1]?.focus();
     } else if (form.dataset.saving) {
-      waiting.clear(); // The form itself carries them.
+      // Were the server down, leaving the page would lose what is not yet saved.
+      pressed = waiting.size ? event.submitter : undefined;
+      if (pressed) event.preventDefault();
+      send();
     }
   });
   addEventListener("beforeunload", (event) => {
