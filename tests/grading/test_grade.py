@@ -126,6 +126,12 @@ def test_one_students_many_hand_ins_are_not_each_compared_with_every_other():
     assert len(compared) < 10 * len(received)
 
 
+@pytest.mark.parametrize(("written", "hour"), [("2026 March 2 5pm", 17), ("2026 March 2", 23)])
+def test_a_deadline_that_names_its_month_keeps_its_hour(room, written, hour):
+    room.rules(f'deadline = "{written}"')
+    assert room.grade().rules.deadline.hour == hour
+
+
 def test_a_withdrawn_file_leaves_nothing_stale(room):
     room.grade(row("s1"), pdf=True)
     room.grade(row("s2"), name="late.csv")

@@ -242,7 +242,9 @@ def test_a_roster_is_not_a_table_of_answers():
 
 
 @pytest.mark.skipif(not hasattr(time, "tzset"), reason="the zone cannot be set here")
-@pytest.mark.parametrize("stamp", ["2026-03-03 04:30:00 UTC", "2026-03-03 04:30:00Z"])
+@pytest.mark.parametrize(
+    "stamp", ["2026-03-03 04:30:00 UTC", "2026-03-03 04:30:00Z", "3 March 2026 04:30 UTC"]
+)
 def test_a_time_in_utc_is_not_taken_for_local_time(monkeypatch, stamp):
     with monkeypatch.context() as patch:
         patch.setenv("TZ", "EST5")

@@ -110,7 +110,7 @@ def _tidied(table: dict[str, Any]) -> dict[str, Any]:
 def _moment(place: str, written: object) -> datetime:
     """The year comes first, which leaves one reading. A date alone lasts to its end."""
     text = str(written).strip()
-    has_time = len(re.findall(r"\d+", text)) > 3
+    has_time = len(re.findall(r"\d+", text)) > 3 or re.search(r"\d ?[ap]\.?m\b", text, re.I)
     if re.match(r"\d{4}\D", text) and (moment := local_time(text if has_time else f"{text} 23:59")):
         return moment
     raise InputError(f"{place}: cannot read the time '{text}'; write it as \"2026-03-02 18:30\"")

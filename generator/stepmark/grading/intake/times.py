@@ -7,11 +7,12 @@ from datetime import UTC, datetime, timedelta
 
 _MAX_LENGTH = 80
 _DAY_ZERO = datetime(1899, 12, 30)
+_IN_UTC = re.compile(r"[\d ](UTC|Z) *$", re.IGNORECASE)
 _NUMERIC = re.compile(
     r"(\d{1,4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,4})日?"
     r"(?:[ ,]*(上午|下午)? ?(\d{1,2})[:.](\d\d)(?:[:.](\d\d))? ?([ap]\.?m\b\.?|上午|下午)?)?"
     # Google Forms adds the zone of the form's owner, whose local time this already is.
-    r"(?: ?(?P<zone>[a-z]{1,5}(?:[-+][\d:]+)?))?"
+    r"(?: ?[a-z]{1,5}(?:[-+][\d:]+)?)?"
 )
 
 
@@ -34,6 +35,8 @@ def local_time(text: str, day_first: bool = False) -> datetime | None:
         return None
     try:
         moment = _moment(unicodedata.normalize("NFKC", text).strip(), day_first)
+        if moment and _IN_UTC.search(text):
+            moment = moment.replace(tzinfo=UTC)
         return moment.astimezone().replace(tzinfo=None) if moment and moment.tzinfo else moment
     except (ValueError, OverflowError, OSError):
         return None
@@ -64,5 +67,4 @@ def _from_numbers(parts: re.Match[str], day_first: bool) -> datetime:
     hour, minute, second = (int(part or 0) for part in parts.group(5, 6, 7))
     if half := parts[4] or parts[8]:
         hour = hour % 12 + 12 * half.startswith(("p", "下"))
-    zone = UTC if parts["zone"] in ("z", "utc") else None
-    return datetime(year + 2000 * (year < 100), month, day, hour, minute, second, tzinfo=zone)
+    return datetime(year + 2000 * (year < 100), month, day, hour, minute, second)
