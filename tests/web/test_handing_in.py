@@ -1,11 +1,14 @@
 import re
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import datetime
 
 import pytest
 
 import stepmark
 from classroom import RIGHT, row, scores
+from stepmark.grading.submission import Submission
 
 PAST, FUTURE = 'deadline = "2001-01-01"\n', 'deadline = "2999-01-01"\n'
 MARKS, SOLUTIONS = "release_marks = true\n", "release_solutions = true\n"
@@ -112,6 +115,17 @@ def test_a_reading_is_the_same_whatever_the_key(serve):
     for typed in ("1,5", "1,500", "[1 2; 3 4]", "1 1/2", "x"):
         form = {f"q1.{name}": typed for name in sheets[0].questions[0].answers}
         assert len({online.send(sheet.student, "reading", form).text for sheet in sheets}) == 1
+
+
+def test_there_is_no_receipt_unless_the_submission_is_on_record(online):
+    with closing(sqlite3.connect(online.served.record.path)) as db:
+        db.execute("CREATE TABLE promised (id)")  # The record's own tables cannot be made.
+    attempt = Submission("s1", "", {}, "online")
+    with pytest.raises(stepmark.InputError, match="check the disk"):
+        online.served.record.hand_in(attempt)
+    assert online.hand_in("s1").status_code == 503
+    online.served.record.path.unlink()
+    assert online.hand_in("s1").status_code == 303
 
 
 def test_a_slip_in_the_rules_file_stops_nobody(online):

@@ -1,6 +1,7 @@
 """An assignment's folder while it is served. Other commands may change it at any moment."""
 
 import logging
+from collections import defaultdict
 from pathlib import Path
 from threading import Lock
 
@@ -22,8 +23,8 @@ class Classroom:
         self.folder, self.url = folder, url
         self.record, self.links, self.drafts = Record(folder), Links(folder), Drafts(folder)
         self.links_path = folder.record / "links.csv"
-        self.handing_in = Lock()
-        """Held from judging whether a submission is allowed until it is on record."""
+        self.handing_in: defaultdict[str, Lock] = defaultdict(Lock)
+        """By student. Held from judging whether a submission is allowed until it is on record."""
         self._reading, self._teacher = Lock(), ""
         self._key_seen, self._rules_seen = _stamp(folder.key), _stamp(rules_path(folder))
         key = read_key(folder)

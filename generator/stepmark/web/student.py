@@ -62,7 +62,7 @@ def hand_in() -> ResponseReturnValue:
     if "anyway" not in request.form and (doubts := _doubts(answers)):
         return _sheet_page(answers, doubts=doubts), 422
     submission = Submission(g.sheet.student, g.sheet.code, answers, ONLINE, now)
-    with served.handing_in:
+    with served.handing_in[g.sheet.student]:
         standing = _standing(now)
         # A double click, or a page sent again, costs no attempt.
         is_on_record = standing.latest_online and standing.attempts[-1].answers == answers

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from msgspec import json, structs
@@ -16,6 +17,7 @@ from msgspec import json, structs
 from stepmark.errors import InputError, unknown
 from stepmark.folder import Folder
 from stepmark.grading.messages import printable
+from stepmark.grading.record.commits import SharedCommits
 from stepmark.grading.record.database import transaction
 from stepmark.grading.record.history import Decision, History, Marking, Received, file_of
 from stepmark.grading.submission import Problem, Submission
@@ -92,7 +94,8 @@ class Record:
 
     def hand_in(self, submission: Submission, attempts: int | None = None) -> bool:
         """Add a student's next attempt, unless they have had `attempts` at this sheet already."""
-        with self._transaction() as db:
+
+        def write(db: sqlite3.Connection) -> bool:
             query = "SELECT body FROM submissions WHERE student = ? AND NOT withdrawn"
             earlier = [_SUBMISSION.decode(b) for (b,) in db.execute(query, (submission.student,))]
             used = sum(one.code == submission.code for one in earlier)
@@ -100,7 +103,9 @@ class Record:
                 return False
             source = f"{submission.source}, attempt {used + 1}"
             _insert(db, [structs.replace(submission, source=source)])
-        return True
+            return True
+
+        return self._commits.run(write)
 
     def decide(self, decisions: Iterable[Decision]) -> None:
         with self._transaction() as db:
@@ -113,6 +118,11 @@ class Record:
             db.execute("DELETE FROM promised")
             rows = ((json.encode(marking),) for marking in markings)
             db.executemany("INSERT OR IGNORE INTO promised (body) VALUES (?)", rows)
+
+    @cached_property
+    def _commits(self) -> SharedCommits:
+        """A whole class hands in at the deadline."""
+        return SharedCommits(self._transaction)
 
     def _transaction(self, writes: bool = True) -> AbstractContextManager[sqlite3.Connection]:
         return transaction(self.path, VERSION, _SCHEMA, writes)
