@@ -108,7 +108,7 @@ def test_a_gradebook_changes_only_in_its_marks(graded, to, text, name, encoding,
 
 
 def test_a_gradebook_keeps_its_semicolons_and_decimal_commas(graded):
-    text = "Student;ID;SIS User ID;SIS Login ID;Section;HW (1)\n    Points Possible;;;;;10,00\n"
+    text = "Student;ID;SIS User ID;SIS Login ID;Section;HW (1) \n    Points Possible;;;;;10,00\n"
     using = download(graded, text + "Two;2;7;two;A;\nOne;1;007;one;A;EX\n")
     done = stepmark.export(graded, "canvas-gradebook", using=using)
     assert done.path.read_text().splitlines()[2:] == ["Two;2;7;two;A;9,29", "One;1;007;one;A;EX"]

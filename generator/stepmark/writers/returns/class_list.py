@@ -52,7 +52,7 @@ class ClassList:
 
     @property
     def headings(self) -> list[str]:
-        return self.table.row(self.header)
+        return [heading.strip() for heading in self.table.row(self.header)]
 
 
 def class_list(key: Key, table: Table) -> ClassList:

@@ -35,7 +35,7 @@ Columns = Callable[[ClassList], list[Column]]
 
 def canvas_columns(students: ClassList) -> list[Column]:
     rows = (cells for _, cells in students.table.below(students.header))
-    points = next((cells for cells in rows if folded(cells[0]) == "pointspossible"), None)
+    points = next((cells for cells in rows if "pointspossible" in map(folded, cells)), None)
     return [
         Column(index, heading, match["title"], points[index] if points else "")
         for index, heading in enumerate(students.headings)
@@ -47,7 +47,7 @@ def blackboard_columns(students: ClassList) -> list[Column]:
     return [
         Column(index, heading, match["title"], match["points"])
         for index, heading in enumerate(students.headings)
-        if (match := _BLACKBOARD.fullmatch(heading.strip()))
+        if (match := _BLACKBOARD.fullmatch(heading))
     ]
 
 
