@@ -8,6 +8,7 @@ import stepmark
 from stepmark.cli.terminal import FOLDER, echo_json, json_option, progress
 
 if TYPE_CHECKING:
+    from stepmark.grading.rules import Reveal
     from stepmark.grading.submission import Problem
     from stepmark.jobs.grade import Graded
 
@@ -29,7 +30,7 @@ MOST_LISTED = 20
 def command(
     directory: Path,
     answers: tuple[Path, ...],
-    reveal: str | None,
+    reveal: "Reveal | None",
     release: bool | None,
     pdf: bool | None,
     withdraw: tuple[str, ...],

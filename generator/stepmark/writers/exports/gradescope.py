@@ -40,7 +40,7 @@ def _files(key: Key) -> Files:
     yield "answer_keys/key.json", key_bytes(structs.replace(key, seed=""))
     package = Path(stepmark.__file__).parent
     for folder, patterns in (
-        (package, ["**/*.py", "**/*.lark"]),
+        (package, ["**/*.py", "*.pyi"]),
         (TEMPLATES, ["*.py", "phrases/*"]),
     ):
         for path in sorted(path for pattern in patterns for path in folder.glob(pattern)):

@@ -1,0 +1,101 @@
+"""The manual is true: its examples run, its links lead somewhere, and it leaves nothing out."""
+
+import doctest
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import click
+import pytest
+
+import stepmark
+from stepmark.cli import commands
+
+ROOT = Path(__file__).parents[1]
+DOCS = ROOT / "docs"
+PAGES = sorted([*ROOT.glob("README*.md"), *DOCS.glob("*.md")])
+HOUSES = "area,price\n" + "".join(f"{40 + 7 * n},{90 + 20 * n + n * n % 13}\n" for n in range(30))
+
+
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("answers.csv").write_text("student,1a,1b\ns01,7,1/2 or 2\n", encoding="utf-8")
+    Path("houses.csv").write_text(HOUSES, encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["README.md", "README.zh.md", "docs/teaching.md"])
+def test_the_commands_run_in_the_order_given(run, name):
+    lines = "".join(blocks(ROOT / name, "console")).splitlines()
+    assert len(lines) > 2
+    for line in lines:
+        result = run(*shlex.split(line.removeprefix("$ stepmark ")))
+        assert result.exit_code == 0, (line, result.output)
+
+
+@pytest.mark.parametrize("name", ["cards.md", "fit.md", "grading.md"])
+def test_the_python_examples_run(name, assignment):
+    for folder in ("hw", "homework"):
+        stepmark.generate(assignment(), folder, roster=stepmark.init(folder * 2).roster, formats=[])
+        stepmark.grade(folder, "answers.csv")
+    (example,) = blocks(DOCS / name, "python")
+    Path("example.py").write_text(example, encoding="utf-8")
+    assert "stepmark" in runpy.run_path("example.py")
+
+
+def test_the_reference_session_gives_what_it_shows():
+    failed, tried = doctest.testfile(str(DOCS / "reference.md"), False, encoding="utf-8")
+    assert tried > failed == 0
+
+
+@pytest.mark.parametrize("example", blocks(DOCS / "assignments.md", "toml"), ids=len)
+def test_the_example_assignments_generate(example):
+    Path("a.toml").write_text(example, encoding="utf-8")
+    key = stepmark.generate("a.toml", "out", copies=2, formats=["html"]).key
+    assert len(key.questions) == example.count("[[question]]")
+
+
+def test_the_tables_of_marking_are_true():
+    rows = re.findall(r"^\| `(.+)` \| `(.+)` \| (\w+) \|$", text_of(DOCS / "marking.md"), re.M)
+    assert len(rows) > 15
+    assert [
+        (typed, key, stepmark.check_answer(typed, key).status) for typed, key, _ in rows
+    ] == rows
+
+
+def test_the_catalogue_is_current():
+    assert (
+        text_of(DOCS / "catalogue.md") == runpy.run_path(str(DOCS / "catalogue.py"))["catalogue"]()
+    )
+
+
+def test_every_command_option_and_function_is_in_the_reference():
+    reference, context = text_of(DOCS / "reference.md"), click.Context(commands)
+    for name in commands.list_commands(context):
+        row = re.search(rf"^\| `{name}[ `].*", reference, re.MULTILINE)[0]
+        options = {one.opts[0] for one in commands.get_command(context, name).params}
+        assert set(re.findall(r"--[\w-]+(?=`)", row)) == {one for one in options if one[0] == "-"}
+    for name in stepmark.__all__:
+        assert getattr(stepmark, name).__doc__
+        assert re.search(rf"`(stepmark\.)?{name}[(`]", reference)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", text_of(page)):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", text_of(target), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings
+            ]
