@@ -41,7 +41,7 @@ def command(
     ANSWERS are files, folders or zips; they add to what was graded before. With none, all that is
     on record is marked again. The options for feedback are remembered.
     """
-    from stepmark.writers.marks import likeness_json, marks_json
+    from stepmark.writers.results.as_json import likeness_json, marks_json
 
     done = stepmark.grade(
         directory,

@@ -19,7 +19,8 @@ def command(
     directory: Path, assignment: Path, apply: bool, no_fall: bool | None, as_json: bool
 ) -> None:
     """Show who gains and who loses by an edited assignment's marks."""
-    from stepmark.writers.marks import change_json, change_line, marks_json
+    from stepmark.writers.results.as_json import change_json, marks_json
+    from stepmark.writers.results.marks import change_line
 
     done = stepmark.regrade(directory, assignment, apply=apply, no_fall=no_fall, progress=progress)
     if as_json:

@@ -9,8 +9,6 @@ from stepmark.course.key_file import read_key
 from stepmark.errors import InputError, unknown
 from stepmark.folder import Folder, staged, write_whole
 from stepmark.progress import Progress, silently
-from stepmark.tables.limits import read_bytes
-from stepmark.tables.workbook import is_workbook
 from stepmark.writers.zips import Files, zipped
 
 FORMATS = {
@@ -92,6 +90,9 @@ def export(
 
 def _ending(download: Path | None) -> str:
     """A workbook comes back as CSV. Blackboard's `.xls` is text, and stays as it is."""
+    from stepmark.tables.limits import read_bytes
+    from stepmark.tables.workbook import is_workbook
+
     is_text = download and download.suffix and not is_workbook(read_bytes(download))
     return download.suffix.lower() if download and is_text else ".csv"
 

@@ -19,9 +19,9 @@ from stepmark.grading.review.round_trip import Review
 from stepmark.grading.rules import Reveal, read_rules, write_rules
 from stepmark.grading.submission import Problem
 from stepmark.progress import Progress, silently
-from stepmark.writers.marks import write_marks
-from stepmark.writers.report import report_page
 from stepmark.writers.results.feedback import write_feedback
+from stepmark.writers.results.marks import write_marks
+from stepmark.writers.results.report import report_page
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from stepmark.web.guards import admit_teacher, classroom
 from stepmark.web.links import TEACHER
 from stepmark.web.pages import go_to, page
 from stepmark.web.standing import Standing, receipt_number
-from stepmark.writers.report import report_page
+from stepmark.writers.results.report import report_page
 from stepmark.writers.views.feedback import feedback_view, right_values
 
 MOST_CASES = 100

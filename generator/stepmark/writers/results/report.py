@@ -87,18 +87,18 @@ def _weak_steps(figures: Statistics) -> Sequence[StepFigures]:
 
 def _mistake_view(figures: MistakeFigures, language: Language) -> MistakeView:
     blank, verdict = figures.example.blank, figures.example.verdict
-    wording, prose = _wording(blank, language), blank.question.words(language)
+    wording = _wording(blank, language)
     right = blank.variant.answers[blank.step.name]
     if offered := blank.variant.options.get(blank.step.name):
         picked = [offered[ord(letter) - ord("A")] for letter in verdict.read.split(", ")]
     else:
         picked = [verdict.read] if right in ("true", "false") else []
-    words = describe(figures.name, prose.mistakes, language)
+    words = describe(figures.name, wording.prose.mistakes, language)
     return MistakeView(
         figures,
         words.title,
         words.advice,
-        statement="" if is_bank(blank.question) else wording.fill(prose.statement),
+        statement="" if is_bank(blank.question) else wording.fill(wording.prose.statement),
         typed="" if picked else quoted(verdict.typed, LONGEST_EXAMPLE),
         chosen="; ".join(option_text(option, blank.step, wording) for option in picked),
         right=option_text(right, blank.step, wording),
@@ -110,10 +110,9 @@ def _wording(blank: Blank, language: Language) -> Wording:
 
 
 def _ask(blank: Blank, language: Language) -> str:
-    return _wording(blank, language).fill(
-        blank.question.words(language).of(blank.step).ask, blank.step
-    )
+    return _wording(blank, language).ask(blank.step)
 
 
 def _title(blank: Blank, language: Language) -> str:
-    return _wording(blank, language).fill(blank.question.words(language).title)
+    wording = _wording(blank, language)
+    return wording.fill(wording.prose.title)

@@ -1,12 +1,10 @@
-"""A class's marks, as tables for the teacher and as JSON."""
+"""A class's marks, as the teacher reads them."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
-from stepmark.grading.copying import Likeness
 from stepmark.grading.marks.changes import Change
 from stepmark.grading.marks.results import Marked, Result, Results, shown, total
 from stepmark.grading.submission import Problem
@@ -71,39 +69,6 @@ def percent(result: Result) -> Decimal:
     return shown(100 * result.share, _HUNDRED)
 
 
-def marks_json(results: Results) -> dict[str, Any]:
-    return {
-        "students": [_student_json(result) for result in results.students],
-        "missing": [sheet.student for sheet in results.missing],
-        "problems": [{"message": one.message, "student": one.student} for one in results.problems],
-    }
-
-
-def likeness_json(likeness: Likeness) -> dict[str, Any]:
-    return {
-        "student": likeness.student.student,
-        "source": likeness.source,
-        "others": [sheet.student for sheet in likeness.others],
-        "blanks": {
-            match.marked.blank.id: {"typed": match.marked.typed, "theirs": match.theirs}
-            for match in likeness.matches
-        },
-    }
-
-
-def change_json(change: Change) -> dict[str, Any]:
-    def marks(result: Result) -> dict[str, str]:
-        return {"score": str(result.score), "out_of": str(result.out_of)}
-
-    student, gain = change.after.student, str(change.gain)
-    return {
-        "student": student,
-        "before": marks(change.before),
-        "after": marks(change.after),
-        "gain": gain,
-    }
-
-
 def change_line(change: Change) -> str:
     before, after = (
         f"{shown(one.score, one.out_of)}/{shown(one.out_of)} ({percent(one)}%)"
@@ -116,32 +81,3 @@ def change_line(change: Change) -> str:
 def _subtotal(marked: Sequence[Marked]) -> Cell:
     marks, out_of = [one.marks for one in marked], [one.blank.marks for one in marked]
     return shown(total(marks), total(out_of)) if marked else None
-
-
-def _student_json(result: Result) -> dict[str, Any]:
-    return {
-        "student": result.student,
-        "name": result.sheet.name,
-        "score": str(result.score),
-        "out_of": str(result.out_of),
-        "earned": str(result.earned),
-        "raised": str(result.raised),
-        "late_penalty": str(result.penalty),
-        "days_late": result.days_late,
-        "blanks": {id: _blank_json(marked) for id, marked in result.blanks.items()},
-    }
-
-
-def _blank_json(marked: Marked) -> dict[str, Any]:
-    verdict, decision = marked.verdict, marked.decision
-    return {
-        "status": verdict.status.value,
-        "marks": str(marked.marks),
-        "out_of": str(marked.blank.marks),
-        "mistake": verdict.mistake,
-        "typed": marked.typed,
-        "read": verdict.read,
-        "reason": "" if marked.overridden else verdict.reason,
-        "overridden": marked.overridden,
-        "comment": decision.comment if decision else "",
-    }

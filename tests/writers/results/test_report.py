@@ -14,7 +14,7 @@ from stepmark.grading.rules import Rules
 from stepmark.grading.statistics import class_statistics
 from stepmark.grading.submission import Submission
 from stepmark.phrases import phrases
-from stepmark.writers.report import report_page
+from stepmark.writers.results.report import report_page
 
 EXAM = """shuffle = true
 pools = { either = 1 }
