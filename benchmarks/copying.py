@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import stepmark
-from stepmark.grading.copying import likenesses
+from stepmark.grading.copying.likeness import likenesses
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 

@@ -5,8 +5,8 @@ import pytest
 from classroom import RIGHT, SAMPLE, Classroom
 from conftest import ONE_QUESTION
 from simulated_class import class_with_copiers, marked, worked
-from stepmark.grading.answer_index import AnswerIndex, written
-from stepmark.grading.copying import likenesses
+from stepmark.grading.copying.answer_index import AnswerIndex, written
+from stepmark.grading.copying.likeness import likenesses
 
 ODD = {"q1.sxy": "47/13", "q1.loss0": "83.71", "q1.grad_w": "-219/7", "q1.loss1": "6.193"}
 

@@ -10,7 +10,6 @@ from fractions import Fraction
 from statistics import correlation, fmean, median, pstdev
 
 from stepmark.course.key import Blank, Question
-from stepmark.exercises.exercise import BLANKS
 from stepmark.grading.marks.results import Marked, Results
 from stepmark.marking.verdict import FULL, Status
 
@@ -120,22 +119,9 @@ def class_statistics(results: Results) -> Statistics:
     )
 
 
-def is_bank(question: Question) -> bool:
-    """Whether its blanks are questions of their own, of which each sheet has a few."""
-    return BLANKS in question.symbols
-
-
-def status_of(marked: Marked) -> Status:
-    """The marker's, unless the teacher has set the marks."""
-    if marked.decision is None or not marked.overridden:
-        return marked.verdict.status
-    return Status.CORRECT if _credit(marked) >= 1 else Status.WRONG
-
-
 def _credit(marked: Marked) -> float:
-    if marked.decision and marked.decision.credit:
-        return float(Fraction(marked.decision.credit))
-    return 1.0 if marked.verdict.credit is FULL else float(marked.verdict.credit)
+    credit = marked.credit
+    return 1.0 if credit is FULL else float(credit)
 
 
 def _spread(shares: Sequence[Fraction]) -> Spread | None:
@@ -155,8 +141,8 @@ def _question(
     for answers in work:
         for marked in answers:
             by_step[marked.blank.step.name].append(marked)
-        wrong = [one.blank.id for one in answers if status_of(one) is Status.WRONG]
-        first_errors.update(wrong if is_bank(question) else wrong[:1])
+        wrong = [one.blank.id for one in answers if one.status is Status.WRONG]
+        first_errors.update(wrong if question.is_bank else wrong[:1])
 
     def step(answers: Sequence[Marked]) -> StepFigures:
         blank = answers[0].blank
@@ -164,7 +150,7 @@ def _question(
             blank,
             blank.label if all(one.blank.label == blank.label for one in answers) else "",
             len(answers),
-            Counter(map(status_of, answers)),
+            Counter(one.status for one in answers),
             first_errors[blank.id],
             fmean(items[blank.id].shares),
             items[blank.id].discrimination,
@@ -179,9 +165,9 @@ def _mistakes(question: Question, work: Sequence[Sequence[Marked]]) -> Iterator[
     made, unmixed = defaultdict(list), set()
     for answers in work:
         # The clearest example has no earlier error mixed into it.
-        unmixed.add(id(next((one for one in answers if status_of(one) is Status.WRONG), None)))
+        unmixed.add(id(next((one for one in answers if one.status is Status.WRONG), None)))
         named = (one for one in reversed(answers) if one.verdict.mistake)
-        firsts = {one.verdict.mistake: one for one in named if status_of(one) is Status.WRONG}
+        firsts = {one.verdict.mistake: one for one in named if one.status is Status.WRONG}
         for name, marked in firsts.items():
             made[str(name)].append(marked)
     asked = Counter(marked.blank.step.name for answers in work for marked in answers)
@@ -191,5 +177,5 @@ def _mistakes(question: Question, work: Sequence[Sequence[Marked]]) -> Iterator[
         example = next((one for one in there if id(one) in unmixed), there[0])
         # No sheet has two of a bank's questions on one misconception.
         tempted = sum(asked[step.name] for step in question.steps if name in step.mistakes)
-        chances = tempted if is_bank(question) else len(work)
+        chances = tempted if question.is_bank else len(work)
         yield MistakeFigures(name, len(examples), chances, example)

@@ -9,7 +9,7 @@ from pathlib import Path
 from stepmark.course.key import Key
 from stepmark.course.key_file import read_key
 from stepmark.folder import Folder, replacing
-from stepmark.grading.copying import Likeness, likenesses
+from stepmark.grading.copying.likeness import Likeness, likenesses
 from stepmark.grading.intake import collect
 from stepmark.grading.marks.release import Release
 from stepmark.grading.marks.results import Results, mark_class

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Conflict
 
 from stepmark.course.key import Key, Sheet
-from stepmark.grading.copying import likenesses
+from stepmark.grading.copying.likeness import likenesses
 from stepmark.grading.marks.results import Result, Results, mark_class, mark_student, shown
 from stepmark.grading.review.cases import Case, cases, decision_on
 from stepmark.grading.rules import write_rules

@@ -35,6 +35,17 @@ class Marked(Struct, frozen=True):
         return self.decision is not None and self.decision.credit is not None
 
     @property
+    def credit(self) -> Fraction:
+        return _credit(self.verdict, self.decision)
+
+    @property
+    def status(self) -> Status:
+        """The marker's, unless the teacher has set the marks."""
+        if not self.overridden:
+            return self.verdict.status
+        return Status.CORRECT if self.credit >= 1 else Status.WRONG
+
+    @property
     def needs_review(self) -> bool:
         is_unread = self.verdict.status is Status.UNREADABLE
         return is_unread and not self.overridden and not self.blank.question.dropped
@@ -181,10 +192,14 @@ def _marked(
     marked = {}
     for blank in key.blanks(sheet):
         verdict, decision = verdicts[blank.id], decisions.get(blank.id)
-        credit = Fraction(decision.credit) if decision and decision.credit else verdict.credit
+        credit = _credit(verdict, decision)
         marks = blank.marks if credit is FULL else blank.marks * credit
         marked[blank.id] = Marked(blank, answers.get(blank.id, ""), verdict, marks, decision)
     return marked
+
+
+def _credit(verdict: Verdict, decision: Decision | None) -> Fraction:
+    return Fraction(decision.credit) if decision and decision.credit else verdict.credit
 
 
 def _totals(blanks: Mapping[str, Marked]) -> tuple[Fraction, Fraction]:

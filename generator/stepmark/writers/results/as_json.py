@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from stepmark.grading.copying import Likeness
+from stepmark.grading.copying.likeness import Likeness
 from stepmark.grading.marks.changes import Change
 from stepmark.grading.marks.results import Marked, Result, Results
 

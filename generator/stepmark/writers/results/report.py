@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from stepmark.course.key import Blank
-from stepmark.grading.clues import key_text
-from stepmark.grading.copying import Likeness, likenesses
+from stepmark.grading.copying.clues import key_text
+from stepmark.grading.copying.likeness import Likeness, likenesses
 from stepmark.grading.marks.results import Results, shown
 from stepmark.grading.messages import quoted
 from stepmark.grading.statistics import (
@@ -15,7 +15,6 @@ from stepmark.grading.statistics import (
     Statistics,
     StepFigures,
     class_statistics,
-    is_bank,
 )
 from stepmark.marking.comments import describe
 from stepmark.marking.verdict import Status
@@ -70,7 +69,6 @@ def report_page(results: Results, alike: Sequence[Likeness] | None = None) -> st
         key_text=key_text,
         ask=partial(_ask, language=language),
         title=partial(_title, language=language),
-        is_bank=is_bank,
         shown=shown,
         statuses=list(Status),
         fewest=FEWEST_TO_CORRELATE,
@@ -98,7 +96,7 @@ def _mistake_view(figures: MistakeFigures, language: Language) -> MistakeView:
         figures,
         words.title,
         words.advice,
-        statement="" if is_bank(blank.question) else wording.fill(wording.prose.statement),
+        statement="" if blank.question.is_bank else wording.fill(wording.prose.statement),
         typed="" if picked else quoted(verdict.typed, LONGEST_EXAMPLE),
         chosen="; ".join(option_text(option, blank.step, wording) for option in picked),
         right=option_text(right, blank.step, wording),

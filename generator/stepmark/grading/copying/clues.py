@@ -10,20 +10,19 @@ from math import isclose, log2
 from typing import NamedTuple
 
 from stepmark.course.key import Blank
-from stepmark.grading.answer_index import Written, numbers_in, written
+from stepmark.grading.copying.answer_index import Written, numbers_in, written
 from stepmark.grading.marks.results import Marked, Result
-from stepmark.grading.statistics import status_of
 from stepmark.marking.verdict import Status
 from stepmark.notation.text import as_typed
 
 FEWEST_CLUES = 3
 
 _BITS_PER_DIGIT = log2(6)
-_MOST_BITS_PER_NUMBER = 12
-_MOST_BITS = 20
+_MAX_BITS_PER_NUMBER = 12
+_MAX_BITS = 20
 _CARRIED_BITS = 2
 """Little, since a carried answer mostly follows from the clues before it."""
-_MOST_BITS_ON_SHARED_NUMBERS = 7
+_MAX_BITS_ON_SHARED_NUMBERS = 7
 """From the same numbers, honest students can reach the same wrong value in many ways."""
 _GUESS_BITS = 3
 """Small whole numbers are what everybody guesses."""
@@ -57,7 +56,7 @@ class Clue(NamedTuple):
         is_near = all(isclose(*pair, rel_tol=0.3, abs_tol=0.1) for pair in pairs)
         if self.is_carried or (is_near and "/" not in text and _digits(text) < 3):
             return 0
-        return min(most, self.bits, _MOST_BITS_ON_SHARED_NUMBERS)
+        return min(most, self.bits, _MAX_BITS_ON_SHARED_NUMBERS)
 
 
 def clues_of(result: Result) -> list[Clue]:
@@ -66,7 +65,7 @@ def clues_of(result: Result) -> list[Clue]:
         place: marked
         for place, marked in enumerate(result.blanks.values())
         if marked.verdict.status is not Status.CORRECT
-        and status_of(marked) in (Status.WRONG, Status.CARRIED)
+        and marked.status in (Status.WRONG, Status.CARRIED)
         and not marked.verdict.mistake
         and not is_choice(marked.blank)
     }
@@ -120,7 +119,7 @@ def _spelling_bits(marked: Marked, answer: Written) -> float:
     right = _right(marked.blank)
     new = {n for n in answer.numbers if all(abs(n - own) > answer.slack for own in right)}
     each = _digits(marked.verdict.read) * _BITS_PER_DIGIT / len(answer.numbers)
-    return min(max(len(new), 1) * min(each, _MOST_BITS_PER_NUMBER), _MOST_BITS)
+    return min(max(len(new), 1) * min(each, _MAX_BITS_PER_NUMBER), _MAX_BITS)
 
 
 def _digits(text: str) -> int:

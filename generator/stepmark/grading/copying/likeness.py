@@ -12,8 +12,8 @@ from math import comb, log2
 from typing import Literal
 
 from stepmark.course.key import Sheet, Variant
-from stepmark.grading.answer_index import AnswerIndex, numbers_in, written
-from stepmark.grading.clues import FEWEST_CLUES, Clue, clues_of, is_choice
+from stepmark.grading.copying.answer_index import AnswerIndex, numbers_in, written
+from stepmark.grading.copying.clues import FEWEST_CLUES, Clue, clues_of, is_choice
 from stepmark.grading.marks.results import Marked, Result, Results
 from stepmark.notation.text import Stored, as_typed
 

@@ -1,0 +1,1 @@
+"""Answers that match another sheet: `clues` weighs them, and `likeness` searches the class."""
