@@ -132,6 +132,13 @@ def test_a_deadline_that_names_its_month_keeps_its_hour(room, written, hour):
     assert room.grade().rules.deadline.hour == hour
 
 
+@pytest.mark.parametrize("time", ["23:59 AoE", "5:00 pm CST", "18:00 GMT+8"])
+def test_a_deadline_in_a_named_zone_is_refused(room, time):
+    room.rules(f'deadline = "2026-03-02 {time}"')
+    with pytest.raises(InputError, match="names a time zone"):
+        room.grade()
+
+
 def test_a_withdrawn_file_leaves_nothing_stale(room):
     room.grade(row("s1"), pdf=True)
     room.grade(row("s2"), name="late.csv")

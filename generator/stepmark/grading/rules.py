@@ -22,6 +22,8 @@ from stepmark.tables.encoding import encoding_of
 Reveal = Literal["nothing", "values", "solutions"]
 
 _PERCENTAGES = ("late_percent", "late_percent_per_day")
+# A zone's name is ambiguous (CST), and ignoring it would charge students who were in time.
+_NAMED_ZONE = re.compile(r"(?i)(:\d\d|[ap]\.?m\b\.?) *(?![ap]\.?m\b|utc$|z$)[a-z]+[-+\d:]*$")
 _BY_STUDENT = ("extensions", "handed_in")
 
 
@@ -110,6 +112,8 @@ def _tidied(table: dict[str, Any]) -> dict[str, Any]:
 def _moment(place: str, written: object) -> datetime:
     """The year comes first, which leaves one reading. A date alone lasts to its end."""
     text = str(written).strip()
+    if _NAMED_ZONE.search(text):
+        raise InputError(f"{place}: '{text}' names a time zone; give your local time, or UTC")
     has_time = len(re.findall(r"\d+", text)) > 3 or re.search(r"\d ?[ap]\.?m\b", text, re.I)
     if re.match(r"\d{4}\D", text) and (moment := local_time(text if has_time else f"{text} 23:59")):
         return moment

@@ -12,7 +12,7 @@ from stepmark.course.marking import mark_question
 from stepmark.course.practice import drawer_for
 from stepmark.course.simulation import simulate
 from stepmark.errors import InputError
-from stepmark.exercises.exercise import BLANKS, LEVELS, Level
+from stepmark.exercises.exercise import LEVELS, Level
 from stepmark.exercises.library import Library
 from stepmark.exercises.steps import mistakes_of
 from stepmark.marking.verdict import Policy, Status
@@ -79,7 +79,7 @@ def _check(name: str, level: Level, seeds: int, own: Path | None, progress: Prog
             found += _key_faults(*pair)
             _render(*pair, typeset=number % PDF_EVERY == 0)
         faults += [f"seed {seed}: {fault}" for fault in found]
-    hidden = set() if BLANKS in question.symbols else set(mistakes_of(question.steps)) - shown
+    hidden = set() if question.is_bank else set(mistakes_of(question.steps)) - shown
     return Checked(name, level, seeds, len(identities), tuple(sorted(hidden)), tuple(faults))
 
 

@@ -46,8 +46,8 @@ def generate(
     `fresh` get new numbers. `reissue` sets everything issued aside and starts again.
     """
     path, folder = Path(assignment), Folder(Path(out))
-    for name in set(formats) - set(FORMATS):
-        raise InputError(unknown("format", name, FORMATS))
+    if strangers := set(formats) - set(FORMATS):
+        raise InputError(unknown("format", min(strangers), FORMATS))
     written, students = read_assignment(path), _students(roster, copies)
     with at(path):
         plan = Plan(written, path.parent)

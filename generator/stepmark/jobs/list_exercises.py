@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from stepmark.course.practice import drawer_for
-from stepmark.exercises.exercise import BLANKS, LEVELS
+from stepmark.exercises.exercise import LEVELS
 from stepmark.exercises.library import Library
 from stepmark.phrases import Language, known_language
 
@@ -34,7 +34,7 @@ def _described(name: str, language: Language, own: Path | None) -> dict[str, Any
             for setting in exercise.settings
         ],
         "givens": [{"name": given.name, "kind": given.kind.value} for given in exercise.givens],
-        "bank": BLANKS in drawer.question.symbols,
+        "bank": drawer.question.is_bank,
         "steps": [
             {
                 "name": step.name,

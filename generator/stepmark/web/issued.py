@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 
 from stepmark.course.key import Key, Variant
-from stepmark.exercises.exercise import BLANKS, Exercise
+from stepmark.exercises.exercise import Exercise
 from stepmark.grading.rules import Rules
 from stepmark.notation.text import Stored
 from stepmark.web.standing import has_time
@@ -36,7 +36,7 @@ class Issued:
 
     @cached_property
     def _banks(self) -> set[str]:
-        return {question.exercise for question in self.key.questions if BLANKS in question.symbols}
+        return {question.exercise for question in self.key.questions if question.is_bank}
 
     @cached_property
     def _places(self) -> dict[tuple[str, Numbers], set[int]]:

@@ -52,7 +52,7 @@ def home() -> str:
         {
             "name": name,
             "title": shelf.title(name, spoken),
-            "topic": "" if BLANKS in question.symbols else topics.get(question.topic, ""),
+            "topic": "" if question.is_bank else topics.get(question.topic, ""),
             "closed": _is_closed(name),
         }
         for name, question in shelf.questions.items()

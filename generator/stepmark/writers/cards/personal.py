@@ -12,7 +12,7 @@ from stepmark.course.drawing import Drawer
 from stepmark.course.key import FIRST_WRONG, Sheet
 from stepmark.errors import InputError, unknown
 from stepmark.exercises.concepts import concepts
-from stepmark.exercises.exercise import BLANKS, Choice, Level
+from stepmark.exercises.exercise import Choice, Level
 from stepmark.exercises.steps import mistakes_of
 from stepmark.grading.marks.release import Release
 from stepmark.grading.marks.results import Marked, Results
@@ -74,7 +74,7 @@ class Practice:
             cards[miss.mistake, shape(made.step)] = StepCards(made, language).mistake(miss.mistake)
         for number, drill in enumerate(islice(self._drills.fresh(drawer, step), DRILLS_A_MISS), 1):
             cards[about, number] = StepCards(drill, language).drill(number)
-        is_bank = BLANKS in drawer.question.symbols
+        is_bank = drawer.question.is_bank
         return _under_their_concept(cards, miss, language) if is_bank else cards
 
 
