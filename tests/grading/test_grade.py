@@ -14,13 +14,15 @@ import stepmark
 from classroom import RIGHT, SAMPLE, Classroom, row, scores, told
 from small_class import KEY
 from stepmark.course.key_file import read_key
+from stepmark.errors import InputError
 from stepmark.folder import Folder
 from stepmark.grading.marks.counting import counted
-from stepmark.grading.marks.results import mark_student, shown
+from stepmark.grading.marks.results import mark_student
 from stepmark.grading.record.history import Received
 from stepmark.grading.record.store import Record
 from stepmark.grading.rules import Rules, write_rules
 from stepmark.grading.submission import Submission
+from stepmark.marking.scores import shown
 from stepmark.tables import read_table
 
 MONDAY, TUESDAY = "2026-03-02 10:00", "2026-03-03 10:00"

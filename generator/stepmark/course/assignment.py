@@ -1,11 +1,12 @@
 """The assignment file, as a teacher writes it."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
 from stepmark.course.key import Cover, Form
+from stepmark.course.paper import Paper
 from stepmark.course.settings_file import read_toml, share, validated
 from stepmark.errors import InputError, at
 from stepmark.exercises.exercise import Choice, Level
@@ -50,7 +51,7 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     question: Annotated[list[Entry], Meta(min_length=1, max_length=MAX_QUESTIONS)]
     language: Language = "en"
     seed: str | int | None = None
-    paper: Literal["a4", "letter"] = "a4"
+    paper: Paper = "a4"
     versions: Annotated[int, Meta(ge=1, le=26)] | None = None
     shuffle: bool | None = None
     pools: dict[str, Annotated[int, Meta(ge=1)]] = field(default_factory=dict)

@@ -9,6 +9,7 @@ from typing import Final, Literal
 
 from msgspec import Struct, field
 
+from stepmark.course.paper import Paper
 from stepmark.exercises.exercise import BLANKS, Choice, Figure, Level
 from stepmark.exercises.prose import Prose
 from stepmark.exercises.steps import Step, work
@@ -167,7 +168,7 @@ class Key(Struct, frozen=True, dict=True):
     sheets: tuple[Sheet, ...]
     replaced: tuple[Sheet, ...] = ()
     """Sheets that were issued, and then replaced by a fresh one for the same student."""
-    paper: Literal["a4", "letter"] = "a4"
+    paper: Paper = "a4"
     cover: Cover | None = None
     pools: dict[str, int] = field(default_factory=dict)
     """How many of each pool's questions a sheet has."""

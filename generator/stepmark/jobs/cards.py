@@ -7,6 +7,7 @@ from stepmark.course.assignment import read_assignment
 from stepmark.course.issuing import Plan
 from stepmark.course.key import Key
 from stepmark.course.key_file import read_key
+from stepmark.course.paper import Paper, known_paper
 from stepmark.errors import InputError, at, unknown
 from stepmark.exercises.library import Library
 from stepmark.folder import Folder, write_whole
@@ -15,7 +16,6 @@ from stepmark.writers.cards.deck import Deck
 from stepmark.writers.cards.drawing import Drills, conventions, require_exercises
 from stepmark.writers.cards.formats import FORMATS, known_format
 from stepmark.writers.cards.syllabus import course_cards, course_topics
-from stepmark.writers.paper import Paper, known_paper
 
 
 def cards(

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from stepmark.course.paper import Paper, known_paper
 from stepmark.folder import write_whole
 from stepmark.phrases import Language, known_language
 from stepmark.writers.endings import format_of
 from stepmark.writers.guide.contents import study_guide
 from stepmark.writers.guide.formats import FORMATS
-from stepmark.writers.paper import Paper, known_paper
 
 
 def guide(

@@ -82,7 +82,7 @@ def _graded() -> Path:
 def _with_qr_codes(sheets: Sequence[Sheet]) -> bytes:
     """It is never written among the handouts, which a teacher may share as a whole."""
     key, links = classroom().key, classroom().addresses()
-    own = templates if (templates := classroom().folder.templates).is_dir() else None
+    own = classroom().folder.templates
 
     def source(sheet: Sheet) -> str:
         segno.make_qr(links[sheet.student]).save(svg := BytesIO(), "svg", omitsize=True)

@@ -13,8 +13,8 @@ from flask.typing import ResponseReturnValue
 from stepmark.errors import AuthorError, InputError
 from stepmark.exercises.concepts import concepts
 from stepmark.exercises.exercise import BLANKS, LEVELS
-from stepmark.grading.marks.results import shown, total
 from stepmark.jobs.personal_cards import practice_deck
+from stepmark.marking.scores import shown, total
 from stepmark.web import misses
 from stepmark.web.descent import PERCENTS, STEPS, descends, descent
 from stepmark.web.pages import attachment, go_to, language, page, readings, site

@@ -11,9 +11,10 @@ from werkzeug.exceptions import Conflict
 
 from stepmark.course.key import Key, Sheet
 from stepmark.grading.copying.likeness import likenesses
-from stepmark.grading.marks.results import Result, Results, mark_class, mark_student, shown
+from stepmark.grading.marks.results import Result, Results, mark_class, mark_student
 from stepmark.grading.review.cases import Case, cases, decision_on
 from stepmark.grading.rules import write_rules
+from stepmark.marking.scores import shown
 from stepmark.web.guards import admit_teacher, classroom
 from stepmark.web.links import TEACHER
 from stepmark.web.pages import go_to, page

@@ -3,9 +3,10 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
+from stepmark.marking.scores import shown
 from stepmark.writers.pictures.figure import HEIGHT, WIDTH, plot
 from stepmark.writers.views.marking_key import key_entries
-from stepmark.writers.views.sheet import marks_text, question_view, sheet_view
+from stepmark.writers.views.sheet import question_view, sheet_view
 from stepmark.writers.views.solution import solution_view, worked_question
 from writers.specimen import QUESTION, VARIANT, key, sheet
 
@@ -30,7 +31,7 @@ def test_each_blank_has_its_label_part_kind_and_marks():
     ("marks", "text"), [("14", "14"), ("201/2", "100.5"), ("5/7", "0.71"), ("1/8", "0.13")]
 )
 def test_marks_are_shown_to_two_places(marks, text):
-    assert marks_text(Fraction(marks)) == text
+    assert str(shown(Fraction(marks))) == text
 
 
 def test_notes_options_and_hints():

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -16,6 +15,7 @@ from stepmark.grading.messages import listed, quoted
 from stepmark.grading.record.history import Decision, History
 from stepmark.grading.rules import Rules
 from stepmark.grading.submission import Problem
+from stepmark.marking.scores import total
 from stepmark.marking.verdict import FULL, NONE, Status, Verdict
 from stepmark.progress import Progress, silently
 
@@ -123,29 +123,6 @@ def mark_student(key: Key, student: str, history: History, rules: Rules) -> Resu
     work = counted(key, sheet, history.received.get(student, ()))
     promised = [marking.on(key) for marking in history.promised]
     return _result(key, sheet, work, history, rules, promised) if work.last else None
-
-
-def shown(marks: Fraction, out_of: Fraction | None = None) -> Decimal:
-    """Marks as every file prints them: to two places, and never rounded up to `out_of`."""
-    whole = None if out_of is None else out_of.as_integer_ratio()
-    return _shown(marks.as_integer_ratio(), whole)
-
-
-@lru_cache(maxsize=4096)
-def _shown(marks: tuple[int, int], out_of: tuple[int, int] | None) -> Decimal:
-    def hundredths(above: int, below: int) -> int:
-        return (200 * above + below) // (2 * below)
-
-    near = hundredths(*marks)
-    if out_of and Fraction(*marks) < Fraction(*out_of):
-        near = max(min(near, hundredths(*out_of) - 1), 0)
-    return Decimal(near) / 100
-
-
-def total(marks: Sequence[Fraction]) -> Fraction:
-    # Most marks are whole, and integers add many times faster than fractions do.
-    whole = sum([mark.numerator for mark in marks if mark.denominator == 1])
-    return sum([mark for mark in marks if mark.denominator != 1], Fraction(whole))
 
 
 def _result(

@@ -8,10 +8,11 @@ from fractions import Fraction
 from stepmark.course.key import Key, Sheet
 from stepmark.course.marking import mark_sheet
 from stepmark.errors import InputError
-from stepmark.grading.marks.results import Marked, Result, Results, shown
+from stepmark.grading.marks.results import Marked, Result, Results
 from stepmark.grading.messages import quoted
 from stepmark.grading.record.history import Decision
 from stepmark.grading.submission import Problem
+from stepmark.marking.scores import shown
 from stepmark.marking.verdict import Status
 from stepmark.notation.reading import Unreadable, read_answer
 from stepmark.notation.values import Kind, Rational

@@ -18,11 +18,11 @@ from stepmark.course.key import Key, Sheet
 from stepmark.errors import InputError, unknown
 from stepmark.folder import Folder
 from stepmark.grading.marks.counting import Counted, counted
-from stepmark.grading.marks.results import shown
 from stepmark.grading.messages import quoted
 from stepmark.grading.record.history import Decision, History, Received
 from stepmark.grading.review.cases import Case, decision_on
 from stepmark.grading.submission import Problem
+from stepmark.marking.scores import shown
 from stepmark.tables import Table, column, header_row, parse_tables
 from stepmark.tables.write import TEXT, as_text, new_workbook
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
+from stepmark.course.paper import Paper
 from stepmark.exercises.concepts import TOPICS, concepts
 from stepmark.phrases import Language
-from stepmark.writers.paper import Paper
 from stepmark.writers.views.lines import Line
 
 CardKind = Literal["concept", "fact", "misconception", "formula", "mistake", "drill"]

@@ -11,6 +11,7 @@ from stepmark.exercises.prose import MistakeProse
 from stepmark.exercises.steps import Step, work
 from stepmark.marking.rounding import Fit, fit
 from stepmark.marking.scheme import Method, Scheme
+from stepmark.marking.scores import shown
 from stepmark.marking.verdict import Policy
 from stepmark.notation.decimals import cut_off
 from stepmark.notation.formula import Formula
@@ -29,7 +30,6 @@ from stepmark.writers.exports.quiz_items import (
 )
 from stepmark.writers.exports.quiz_markup import inline, xml
 from stepmark.writers.exports.tolerances import digits, margin, shortenings
-from stepmark.writers.views.sheet import marks_text
 
 # Moodle shows the key as it is written here. This many more figures put no answer on the wrong
 # side of the margin, and are not too many to read.
@@ -63,7 +63,7 @@ def _category(key: Key, slot: Slot) -> str:
 
 def _notes(key: Key, quiz: list[Slot]) -> Iterator[str]:
     for slot in quiz:
-        marks = marks_text(slot_marks(key, slot))
+        marks = shown(slot_marks(key, slot))
         yield f"Add one random question from '{slot_name(slot)}', with a maximum mark of {marks}."
     yield "Under Review options, allow feedback and right answers only after the quiz is closed."
     if (100 * Fraction(key.policy.imprecise)).denominator > 1:

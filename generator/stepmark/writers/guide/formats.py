@@ -2,10 +2,10 @@
 
 from base64 import b64encode
 
+from stepmark.course.paper import Paper
 from stepmark.phrases import phrases
 from stepmark.writers.guide.contents import Guide
 from stepmark.writers.guide.pictures import Picture
-from stepmark.writers.paper import Paper
 from stepmark.writers.typesetting.environment import render
 from stepmark.writers.typesetting.pdf import pdf
 

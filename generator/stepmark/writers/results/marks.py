@@ -6,8 +6,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from stepmark.grading.marks.changes import Change
-from stepmark.grading.marks.results import Marked, Result, Results, shown, total
+from stepmark.grading.marks.results import Marked, Result, Results
 from stepmark.grading.submission import Problem
+from stepmark.marking.scores import shown, total
 from stepmark.tables import Cell, csv_bytes, xlsx_bytes
 
 _HUNDRED = Fraction(100)

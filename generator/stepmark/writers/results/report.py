@@ -7,7 +7,7 @@ from functools import partial
 from stepmark.course.key import Blank
 from stepmark.grading.copying.clues import key_text
 from stepmark.grading.copying.likeness import Likeness, likenesses
-from stepmark.grading.marks.results import Results, shown
+from stepmark.grading.marks.results import Results
 from stepmark.grading.messages import quoted
 from stepmark.grading.statistics import (
     FEWEST_TO_CORRELATE,
@@ -17,6 +17,7 @@ from stepmark.grading.statistics import (
     class_statistics,
 )
 from stepmark.marking.comments import describe
+from stepmark.marking.scores import shown
 from stepmark.marking.verdict import Status
 from stepmark.phrases import Language
 from stepmark.writers.typesetting.environment import render

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from stepmark.errors import InputError
-from stepmark.grading.marks.results import Results, shown
+from stepmark.grading.marks.results import Results
+from stepmark.marking.scores import shown
 from stepmark.tables import Cell, column, filled_in, folded
 from stepmark.writers.exports import Written
 from stepmark.writers.returns.class_list import IDENTIFIER_HEADERS, ClassList, left_out

@@ -7,7 +7,8 @@ from pathlib import Path
 from stepmark.course.key import Key, Sheet
 from stepmark.errors import InputError
 from stepmark.folder import Folder, file_stem
-from stepmark.grading.marks.results import Results, shown
+from stepmark.grading.marks.results import Results
+from stepmark.marking.scores import shown
 from stepmark.tables import Cell, csv_bytes
 from stepmark.writers.exports import Written
 from stepmark.writers.returns.class_list import ClassList, left_out

@@ -10,9 +10,10 @@ from msgspec import Struct, structs
 from stepmark.course.key import Key, Sheet, Variant
 from stepmark.errors import AuthorError
 from stepmark.grading.marks.release import Release
-from stepmark.grading.marks.results import Marked, Result, shown, total
+from stepmark.grading.marks.results import Marked, Result
 from stepmark.grading.rules import Reveal
 from stepmark.marking.comments import describe
+from stepmark.marking.scores import shown, total
 from stepmark.marking.verdict import Status
 from stepmark.notation.formula import FormulaError
 from stepmark.notation.latex import formula_latex

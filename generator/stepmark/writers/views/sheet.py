@@ -1,17 +1,16 @@
 """What a sheet says, in no particular format. Nothing here holds an answer."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 
 from stepmark.course.key import Cover, Key, Question, Sheet, Variant, label
 from stepmark.exercises.exercise import BLANKS
 from stepmark.exercises.steps import Step
-from stepmark.notation.decimals import decimal_text, power_of_ten, rounded
+from stepmark.marking.scores import shown, total
 from stepmark.notation.symbols import spelt
 from stepmark.notation.text import restored
-from stepmark.notation.values import Kind, Rational, kind_of
+from stepmark.notation.values import Kind, kind_of
 from stepmark.phrases import Language, phrases
 from stepmark.writers.views.lines import Line, planted_lines
 from stepmark.writers.views.options import Option, options
@@ -102,7 +101,7 @@ def sheet_view(key: Key, sheet: Sheet) -> SheetView:
         assignment=key.id,
         header=header(key, sheet),
         cover=key.cover,
-        marks=marks_text(_total(*(question.marks(variant) for question, variant in set_here))),
+        marks=str(shown(total([blank.marks for blank in key.blanks(sheet)]))),
         rule=phrases("sheet", language)["rule"].format(figures=key.policy.figures) if typed else "",
         questions=questions,
     )
@@ -118,7 +117,7 @@ def question_view(
         number=number,
         language=language,
         title=wording.fill(prose.title),
-        marks=marks_text(_total(question.marks(variant))),
+        marks=str(shown(total(list(question.marks(variant).values())))),
         statement=wording.fill(prose.statement),
         axes=phrases("sheet", language)["axes"].format(*question.axes) if question.axes else "",
         convention=wording.fill(prose.convention),
@@ -141,17 +140,6 @@ def parts(printed: Container[str], variant: Variant, wording: Wording) -> dict[s
     return headings
 
 
-def marks_text(marks: Fraction) -> str:
-    """To two decimal places at most."""
-    if marks.denominator == 1:
-        return str(marks)
-    return decimal_text(rounded(Rational(marks), power_of_ten(-2)), figures=12)
-
-
-def _total(*marks: Mapping[str, Fraction]) -> Fraction:
-    return sum((mark for question in marks for mark in question.values()), Fraction())
-
-
 def _blanks(variant: Variant, wording: Wording, number: int) -> Iterator[BlankView]:
     question = wording.question
     headings = {} if question.lines else parts(variant.answers, variant, wording)
@@ -169,7 +157,7 @@ def _blanks(variant: Variant, wording: Wording, number: int) -> Iterator[BlankVi
             options=offered,
             note="" if offered else _note(kinds, step, wording),
             hint=wording.fill(wording.prose.of(step).hint, step) if question.hints else "",
-            marks=marks_text(marks),
+            marks=str(shown(marks)),
             needs_working=kinds != [Kind.CHOICE],
         )
 
