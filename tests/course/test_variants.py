@@ -52,6 +52,18 @@ def test_a_few_late_steps_can_be_asked_alone(make_key, exercise, ask):
     assert len({str(variant.answers) for variant in variants(key)}) > 1
 
 
+def test_a_wide_noise_does_not_upset_the_check(make_key):
+    key = make_key('[[question]]\nexercise = "gaussian-mle"\ngiven = { sigma = 200000 }')
+    assert {variant.answers["variance"] for variant in variants(key)} == {"40000000000"}
+
+
+def test_givens_past_the_range_of_floats_are_solved_or_refused_by_name(make_key):
+    givens = {"points": "(1,2) (2,4) (3,5)", "w0": 0, "b0": 0, "eta": "1e400", "epsilon": 1}
+    assert "sqrt" in stepmark.solve("gradient-descent", givens).answers["length2"]
+    with pytest.raises(stepmark.InputError, match="too large to draw"):
+        make_key('[[question]]\nexercise = "ridge"\ngiven = { lambda = 1e400 }')
+
+
 def test_easy_is_three_points_from_the_origin(make_key):
     for variant in variants(make_key(QUESTION + 'level = "easy"', students=50)):
         givens = variant.givens

@@ -8,7 +8,6 @@ import faulthandler
 import signal
 import sys
 import traceback
-from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -28,7 +27,7 @@ ARITHMETIC = [
 
 with atheris.instrument_imports(["stepmark"], [f"stepmark.{name}" for name in ARITHMETIC]):
     from fuzz.targets import TARGETS
-    from stepmark.errors import InputError
+    from stepmark.errors import AuthorError, InputError
 
 CPU_SECONDS = 10
 MEGABYTES = 1500
@@ -45,11 +44,12 @@ def too_slow(*_):
 def attempt(data):
     try:
         signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
-        with suppress(InputError):
-            target(data)
+        target(data)
     except BaseException as error:
         signal.setitimer(signal.ITIMER_PROF, 0)
-        keep(data, error)
+        # The exercises are ours, so an author's error is our bug too.
+        if isinstance(error, AuthorError) or not isinstance(error, InputError):
+            keep(data, error)
     signal.setitimer(signal.ITIMER_PROF, 0)
 
 

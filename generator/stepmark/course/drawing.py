@@ -244,6 +244,9 @@ class Drawer:
         except InputError:
             raise
         except Exception as error:
+            if isinstance(error, OverflowError) and self._fixed:
+                remedy = "use smaller numbers, or fix all of the givens"
+                raise InputError(f"the givens are too large to draw others for; {remedy}") from None
             # Samplers and checks are the author's Python, and may raise anything.
             raise AuthorError(f"{where}: {author_fault(error)}") from error
 

@@ -1,6 +1,7 @@
 """What each operator and function in a formula does to exact values."""
 
 import operator
+import sys
 from collections.abc import Callable, Mapping
 from functools import partial
 from math import lcm
@@ -194,6 +195,15 @@ def _approximate_root(number: Number) -> Number:
     return Rational(_SIXTY_DIGITS.sqrt(number)) if remainder else QQ(root, number.denominator)
 
 
+def _exact_root(number: Value) -> Value:
+    """SymPy looks for square factors with floats, so a root past their range stays as it is."""
+    if type(number) is Rational:
+        whole = number.numerator * number.denominator
+        if whole.bit_length() > sys.float_info.max_exp - 1 and not gmpy2.is_square(whole):
+            return sympy.sqrt(number, evaluate=False)
+    return sympy.sqrt(number)
+
+
 def simplest(value: Value) -> Value:
     """The plainest type that holds `value`, so that equal values look alike."""
     if isinstance(value, Rational):
@@ -260,7 +270,7 @@ OPERATIONS: Operations = {
 
 # Keys keep roots and logarithms exact. Marking takes them to 60 digits, which is far quicker,
 # and does not miss equal values that SymPy holds in different forms.
-SYMBOLIC = _with_irrationals(sympy.sqrt, sympy.log, sympy.exp, sympy.pi)
+SYMBOLIC = _with_irrationals(_exact_root, sympy.log, sympy.exp, sympy.pi)
 NUMERIC = _with_irrationals(
     _approximate_root,
     lambda number: Rational(_SIXTY_DIGITS.log(number)),

@@ -128,7 +128,7 @@ def check(known: Known) -> dict[str, Any]:
     for k in "12":
         errors = y - np.polyval([known[f"w{k}"], known[f"b{k}"]], x)
         found |= {f"sse{k}": errors @ errors, f"log_likelihood{k}": log_product(errors, sigma)}
-    lead = round(found["log_likelihood1"] - found["log_likelihood2"], 9)
+    lead = round(found["sse2"] - found["sse1"], 9)
     return found | {
         "mean": np.polyval([known["w1"], known["b1"]], known["x_new"]),
         "variance": NormalDist(0, sigma).variance,
