@@ -4,6 +4,7 @@ import pytest
 
 import stepmark
 from by_hand import SAMPLE
+from stepmark.tables import read_table, xlsx_bytes
 
 QUESTION = '[[question]]\nexercise = "fit-and-step"\n'
 
@@ -161,3 +162,24 @@ def test_an_assignment_saved_by_notepad(tmp_path, encoding):
     path = tmp_path / "a.toml"
     path.write_text(f'title = "线性回归作业"\n{QUESTION}', encoding=encoding, newline="\r\n")
     assert stepmark.generate(path, tmp_path, copies=1, formats=[]).key.title == "线性回归作业"
+
+
+def test_a_late_student_does_not_wipe_answers_typed_in_the_class_workbook(generate, tmp_path):
+    keys = tmp_path / "out" / "answer_keys"
+    generate(QUESTION, "a", "--format", "xlsx")
+    generate(QUESTION, "a b", "--format", "xlsx")
+    assert [path.name for path in keys.glob("*.xlsx")] == ["class-answers.xlsx"]
+    rows = [cells for _, cells in read_table(keys / "class-answers.xlsx").below(0)]
+    rows[-1][3] = "3/2"
+    typed = xlsx_bytes({"Answers": rows})
+    (keys / "class-answers.xlsx").write_bytes(typed)
+    generate(QUESTION, "a b late", "--format", "xlsx")
+    assert (keys / "class-answers.xlsx").read_bytes() == typed
+    students = [cells[0] for _, cells in read_table(keys / "class-answers.2.xlsx").below(4)]
+    assert students == ["a", "b", "late"]
+
+
+def test_a_question_that_cannot_be_drawn_leaves_no_folder(generate, tmp_path):
+    result = generate(QUESTION + 'given = { points = "(1,2) (1,3) (1,4)" }')
+    assert result.exit_code == 2
+    assert not (tmp_path / "out").exists()

@@ -51,10 +51,12 @@ def generate(
     written, students = read_assignment(path), _students(roster, copies)
     with at(path):
         plan = Plan(written, path.parent)
+        # Taking the lock makes the folder, which a refusal should not leave behind.
+        first = None if folder.root.exists() else plan.issue(students, None, fresh, progress)
     with folder.locked():
         issued = read_key(folder) if folder.key.exists() and not reissue else None
         with at(path):
-            key = plan.issue(students, issued, fresh, progress)
+            key = first if first and not issued else plan.issue(students, issued, fresh, progress)
         formats = {*formats, *_formats_of(fresh, folder)}
         # The inner folder lands first, so that no sheet is ever out without its key.
         with staged(folder.handouts) as handouts, staged(folder.answer_keys) as answer_keys:
@@ -62,9 +64,10 @@ def generate(
                 key, key.sheets, handouts, answer_keys, formats, progress, folder.templates
             )
             if "xlsx" in formats:
-                from stepmark.writers.handouts.answer_sheets import write_workbooks
+                from stepmark.writers.handouts.answer_sheets import unused_name, write_workbooks
 
-                write_workbooks(key, handouts, answer_keys, progress)
+                name = unused_name(folder.answer_keys if issued else answer_keys)
+                write_workbooks(key, handouts, answer_keys, progress, name)
             write_whole(answer_keys / folder.key.name, key_bytes(key))
             set_aside = folder.set_aside() if reissue and folder.key.exists() else None
     before = len(issued.sheets) + len(issued.replaced) if issued else 0

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from io import BytesIO
-from itertools import groupby
+from itertools import chain, count, groupby
 from pathlib import Path
 from typing import Any
 
 from stepmark.cores import on_all_cores
 from stepmark.course.key import Blank, Key, Sheet
+from stepmark.errors import InputError
 from stepmark.folder import file_stem
 from stepmark.grading.intake.stamp import stamp
 from stepmark.phrases import Language, phrases
 from stepmark.progress import Progress
+from stepmark.tables import read_tables
 from stepmark.tables.write import TEXT, as_text, column_width, new_workbook, text_width
 from stepmark.writers.typesetting.plain import plain, plain_maths
 from stepmark.writers.views.wording import Wording
@@ -35,6 +37,7 @@ _STYLES: dict[str, dict[str, object]] = {
     "answer": {"bg_color": "#FFFBE6", "indent": 1, **_BOX},
     "closed": {"bg_color": "#E5E7EB", **_BOX},
 }
+_CLASS_WORKBOOK = "class-answers.xlsx"
 _ASK_WIDTH = 48
 _LINE_HEIGHT = 15
 _PAPER = {"letter": 1, "a4": 9}
@@ -59,13 +62,29 @@ class _Page:
                 self.sheet.write_blank(row, place, None, self.style[style])
 
 
-def write_workbooks(key: Key, handouts: Path, answer_keys: Path, progress: Progress) -> None:
+def write_workbooks(
+    key: Key, handouts: Path, answer_keys: Path, progress: Progress, name: str
+) -> None:
     books = on_all_cores(partial(student_workbook, key), key.sheets)
     counted = progress(books, len(key.sheets), "Writing answer sheets")
     for sheet, book in zip(key.sheets, counted, strict=True):
         (handouts / f"{file_stem(sheet.student)}.xlsx").write_bytes(book)
     # It lists the whole class, so it stays with what only the teacher sees.
-    (answer_keys / "class-answers.xlsx").write_bytes(class_workbook(key))
+    (answer_keys / name).write_bytes(class_workbook(key))
+
+
+def unused_name(answer_keys: Path) -> str:
+    """A name for the class's workbook that overwrites nothing the teacher has typed in."""
+    names = chain([_CLASS_WORKBOOK], (f"class-answers.{number}.xlsx" for number in count(2)))
+    return next(name for name in names if not _is_in_use(answer_keys / name))
+
+
+def _is_in_use(path: Path) -> bool:
+    try:
+        tables = read_tables(path) if path.exists() else []
+    except InputError:
+        return True
+    return len(tables) > 1 or any(any(row[3:]) for table in tables for _, row in table.below(4))
 
 
 def student_workbook(key: Key, sheet: Sheet) -> bytes:
