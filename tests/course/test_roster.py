@@ -51,8 +51,10 @@ def test_moodle_participants(roster):
     ]
 
 
-def test_moodle_grading_worksheet(roster):
-    header = "Identifier,Full name,Email address,Grade"
+@pytest.mark.parametrize(
+    "header", ["Identifier,Full name,Email address,Grade", "识别码,全名,电子邮件地址,成绩"]
+)
+def test_moodle_grading_worksheet(roster, header):
     assert roster(header, "Participant 4711,Sample One,a@example.edu,", "Participant 4712,,,") == [
         Student("a@example.edu", "Sample One", "a@example.edu", aliases={"moodle": "4711"}),
         Student("4712", aliases={"moodle": "4712"}),

@@ -26,13 +26,14 @@ EMAIL_HEADERS = (
     *("邮箱", "电子邮箱", "电子邮件", "电子邮件地址", "Email地址"),
 )
 NAME_HEADERS = ("Name", "Full name", "Student name", "姓名", "学生姓名", "學生姓名", "全名")
+IDENTIFIER_HEADERS = ("Identifier", "标识符", "识别码")
 _HEADERS = {
     "id": ID_HEADERS,
     "plain id": ("ID", "User ID"),
     "student": ("Student", "学生"),
     "login": LOGIN_HEADERS,
     "email": EMAIL_HEADERS,
-    "moodle": ("Identifier", "标识符"),
+    "moodle": IDENTIFIER_HEADERS,
     "name": NAME_HEADERS,
     "first name": ("First name", "Given name", "名", "名字"),
     "last name": ("Last name", "Surname", "Family name", "姓", "姓氏"),

@@ -6,13 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from stepmark.course.key import Key, Sheet
-from stepmark.course.roster import EMAIL_HEADERS, ID_HEADERS, LOGIN_HEADERS, NAME_HEADERS, tidy_id
+from stepmark.course.roster import (
+    EMAIL_HEADERS,
+    ID_HEADERS,
+    IDENTIFIER_HEADERS,
+    LOGIN_HEADERS,
+    NAME_HEADERS,
+    tidy_id,
+)
 from stepmark.errors import InputError
 from stepmark.grading.intake.register import Register
 from stepmark.grading.messages import quoted
 from stepmark.tables import Table, column, folded, header_row, unguarded
-
-IDENTIFIER_HEADERS = ("Identifier", "标识符", "识别码")
 
 _HEADERS = {
     "id": ID_HEADERS,

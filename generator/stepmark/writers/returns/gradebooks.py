@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from stepmark.course.roster import IDENTIFIER_HEADERS
 from stepmark.errors import InputError
 from stepmark.grading.marks.results import Results
 from stepmark.marking.scores import shown
 from stepmark.tables import Cell, column, filled_in, folded
 from stepmark.writers.exports import Written
-from stepmark.writers.returns.class_list import IDENTIFIER_HEADERS, ClassList, left_out
+from stepmark.writers.returns.class_list import ClassList, left_out
 
 _CANVAS = re.compile(r"(?P<title>.*) \(\d+\)", re.DOTALL)
 _BLACKBOARD = re.compile(r"(?P<title>.*)\[[^[:：]*[:：] *(?P<points>\d[\d.,]*)[^[]*\] *\|\d+")
