@@ -46,6 +46,11 @@ def test_headers_as_people_write_them(header):
     assert (submission.answers, submission.source) == (ANSWERS, "answers.csv row 2")
 
 
+def test_another_assignments_step_b_is_not_taken_for_a_label():
+    with pytest.raises(InputError, match="no column is a blank of this assignment"):
+        read("student,q2.sxx,q2.w,q2.b,q2.a,q2.mse,q2.gap", "007,1,2,3,4,5,6")
+
+
 def test_a_label_means_what_that_students_sheet_printed():
     (first, shuffled), problems = read("id,1a,1b,1c,2a,2b,2c", "007,a,b,c,d,,", "2026003,d,,,a,b,c")
     assert first.answers == shuffled.answers == dict(zip(IDS, "abcd", strict=True))

@@ -53,6 +53,7 @@ _LABEL = re.compile(
     r"(?:[. ]{0,2}[(\[](?=[a-z]+[)\]])|(?P<loose>[ ._、:-]{1,3}(?:part )?))?)"
     r"(?P<letters>([a-z])\5*)(?(loose)(?= ?(?:$|[^\w\s]))|(?![a-z0-9_]))"
 )
+_ANY_ID = re.compile(r"q\d+\.[a-z]\w+")
 _BARE = re.compile(rf"(?P<style>{_NUMBERING})\(?(?P<name>[\w ]+?)[ ):=?*]*")
 
 
@@ -104,6 +105,11 @@ class Blanks:
         """
         readings = [self._reading(heading) for heading in headings]
         ids = Counter(reading.style for reading in readings if reading.id)
+        # Ids from another assignment count too, or its `q1.b` would replace the answer to 1b.
+        ids["q#."] += sum(
+            bool(_ANY_ID.fullmatch(_plain(heading))) and not (reading.id or reading.label)
+            for heading, reading in zip(headings, readings, strict=True)
+        )
         labels = Counter(reading.style for reading in readings if reading.label)
 
         def meant(reading: _Reading) -> str | None:
