@@ -89,7 +89,7 @@ def test_a_disagreement_with_numpy_stops_the_run():
 
 def test_too_few_variants_says_what_to_widen(make_key, tmp_path):
     (tmp_path / "few.csv").write_text("x,y\n1,2\n2,4\n3,5\n4,9\n", encoding="utf-8")
-    with pytest.raises(stepmark.InputError, match=r"another student has it.*give it more rows"):
+    with pytest.raises(stepmark.InputError, match=r"same numbers.*give it more rows"):
         make_key(QUESTION + 'table = { file = "few.csv", x = "x", y = "y" }')
 
 
@@ -157,3 +157,8 @@ def test_find_the_error(make_key):
         assert variant.answers == {"wrong_line": str(line), "correction": right[name]}
         copied = mark_sheet(key, sheet, {"q1.correction": printed[name]})["q1.correction"]
         assert (copied.status, copied.mistake) == ("wrong", variant.planted)
+
+
+def test_a_refusal_opens_with_its_cause():
+    with pytest.raises(stepmark.InputError, match=r"^without one of the folds every x is the same"):
+        stepmark.solve("cross-validation", {"points": "(1,2) (1,3) (1,4) (1,5) (1,6) (2,1)"})

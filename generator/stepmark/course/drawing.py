@@ -173,12 +173,14 @@ class Drawer:
                 values = self.sample(rng, shared)
                 asked = self._asked_in(values)
                 if self.identity(values) in taken:
-                    raise Unsuitable("another student has it already")
+                    raise Unsuitable("other students have the same numbers")
                 if not _near(digits(values, asked), usual):
-                    raise Unsuitable("its numbers are unusually long or short")
+                    raise Unsuitable("the answers are unusually long or short")
                 for hidden in self._hidden(values):
                     if hidden not in excused:
-                        raise Unsuitable(f"it hides {' or '.join(hidden[1:])} at '{hidden[0]}'")
+                        raise Unsuitable(
+                            f"the numbers hide {' or '.join(hidden[1:])} at '{hidden[0]}'"
+                        )
                 return values
             except Unsuitable as reason:
                 failures[str(reason)] += 1
@@ -192,15 +194,15 @@ class Drawer:
         return self._mistakes.hidden(values, asked)
 
     def _none_found(self, failures: Counter[str]) -> TooFewVariants:
-        causes = "; ".join(f"{cause} ({times})" for cause, times in failures.most_common(3))
+        causes = "; ".join(cause for cause, _ in failures.most_common(3))
         remedies = ["choose a harder `level`", "deal a few `versions` round the class"]
         if self._fixed:
             remedies = ["fix fewer of the givens in `given`, or all of them"]
         elif self._supply:
             remedies.insert(0, "give it more rows, or other data")
         return TooFewVariants(
-            f"no further fair variant of {self.exercise.name} in {failures.total()} tries: "
-            f"{causes}. To widen the choice, {', or '.join(remedies)}"
+            f"{causes}. That leaves no further fair variant of {self.exercise.name}. "
+            f"To widen the choice, {', or '.join(remedies)}"
         )
 
     def _as_given(self) -> dict[str, Value]:
