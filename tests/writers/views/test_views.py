@@ -46,6 +46,12 @@ def test_notes_options_and_hints():
     assert hinted.blanks[0].hint == "Make a table."
 
 
+def test_a_value_set_as_a_choice_keeps_its_symbol(make_key):
+    issued = make_key('[[question]]\nexercise = "line-fit"\nform = "choice"\nask = ["w", "b"]')
+    blanks = sheet_view(issued, issued.sheets[0]).questions[0].blanks
+    assert [blank.note for blank in blanks] == ["$w = {?}$", "$b = {?}$"]
+
+
 def test_the_rule_follows_the_policy_and_the_students_language():
     exact = key(policy=replace(key().policy, figures=5))
     assert "5 significant" in sheet_view(exact, sheet()).rule

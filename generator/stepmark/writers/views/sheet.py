@@ -30,7 +30,7 @@ class BlankView:
     kind: Kind
     options: tuple[Option, ...]
     note: str
-    """How to write this kind of answer."""
+    """How to write this kind of answer, or which quantity the options are values of."""
     hint: str
     marks: str
     needs_working: bool
@@ -155,7 +155,7 @@ def _blanks(variant: Variant, wording: Wording, number: int) -> Iterator[BlankVi
             symbol=step.symbol,
             kind=Kind.CHOICE if offered else kinds[-1],
             options=offered,
-            note="" if offered else _note(kinds, step, wording),
+            note=_sought(kinds, step) if offered else _note(kinds, step, wording),
             hint=wording.fill(wording.prose.of(step).hint, step) if question.hints else "",
             marks=str(shown(marks)),
             needs_working=kinds != [Kind.CHOICE],
@@ -170,6 +170,11 @@ def _kinds(step: Step, variant: Variant, question: Question) -> list[Kind]:
     values = question.values(variant)
     found = {kind_of(values[name]) for name in question.lines}
     return [kind for kind in Kind if kind in found and kind is not Kind.CHOICE]
+
+
+def _sought(kinds: list[Kind], step: Step) -> str:
+    """Options take the place of the box, and so of the symbol beside it, which hints may use."""
+    return f"${step.symbol} = {{?}}$" if step.symbol and kinds != [Kind.CHOICE] else ""
 
 
 def _note(kinds: list[Kind], step: Step, wording: Wording) -> str:
