@@ -101,3 +101,16 @@ def test_downloads_are_up_to_date(online):
     text = PdfDocument(download("sheet.pdf?id=s2"))[0].get_textpage().get_text_range()
     assert "Sample student 2" in text and "Scan to answer online" in text
     assert not online.folder.handouts.exists()
+
+
+def test_a_gradebook_is_filled_in_from_the_downloads_page(online):
+    def send(**form):
+        form["format"] = "canvas-gradebook"
+        return online.client.post(online.teacher + "files/return", data=form)
+
+    online.hand_in("s1", gap="0")
+    assert "Canvas gradebook" in online.read(online.teacher + "files/")
+    download = b"Student,ID,SIS User ID,HW (8)\nPoints Possible,,,28\nOne,5501,s1,\n"
+    made = ZipFile(BytesIO(send(using=(BytesIO(download), "../grades.csv")).data))
+    assert b"One,5501,s1,26" in made.read("canvas-gradebook.csv")
+    assert send().status_code == 400

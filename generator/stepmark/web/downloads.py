@@ -8,10 +8,11 @@ from threading import Lock
 
 import segno
 from flask import Blueprint, Response, abort, request
+from werkzeug.utils import secure_filename
 
 from stepmark.course.key import Sheet
 from stepmark.folder import file_stem
-from stepmark.jobs.export import FORMATS, export
+from stepmark.jobs.export import FORMATS, RETURNS, Exported, export
 from stepmark.jobs.grade import grade
 from stepmark.web.guards import admit_teacher, classroom
 from stepmark.web.pages import attachment, page
@@ -33,7 +34,7 @@ def listing() -> str:
     key = classroom().key
     starts = range(0, len(key.sheets), SHEETS_IN_VOLUME)
     volumes = [(start + 1, min(start + SHEETS_IN_VOLUME, len(key.sheets))) for start in starts]
-    return page("files.html", key=key, volumes=volumes, formats=FORMATS)
+    return page("files.html", key=key, volumes=volumes, formats=FORMATS, returns=RETURNS)
 
 
 @pages.get("/marks.<any(xlsx, csv):format>")
@@ -70,9 +71,25 @@ def sheet() -> Response:
 def exported(format: str) -> Response:
     name = f"{format}{Path(FORMATS.get(format) or abort(404)).suffix or '.zip'}"
     with _PDFIUM, TemporaryDirectory() as scratch:
-        done = export(classroom().folder.root, format, Path(scratch, name))
-        files = [(name, done.path.read_bytes()), ("notes.txt", "\n".join(done.notes).encode())]
-    return attachment(f"export-{format}.zip", zipped(files))
+        return _with_notes(format, export(classroom().folder.root, format, Path(scratch, name)))
+
+
+@pages.post("/return")
+def returned() -> Response:
+    format = request.form["format"] if request.form["format"] in RETURNS else abort(404)
+    column, points = (request.form.get(name, "").strip() or None for name in ("column", "points"))
+    with _PDFIUM, TemporaryDirectory() as scratch:
+        using = None
+        if upload := request.files.get("using"):
+            using = Path(scratch, secure_filename(f"download{Path(upload.filename or '').suffix}"))
+            upload.save(using)
+        done = export(classroom().folder.root, format, using=using, column=column, points=points)
+        return _with_notes(format, done)
+
+
+def _with_notes(format: str, done: Exported) -> Response:
+    files = {done.path.name: done.path.read_bytes(), "notes.txt": "\n".join(done.notes).encode()}
+    return attachment(f"export-{format}.zip", zipped(files.items()))
 
 
 def _graded() -> Path:
