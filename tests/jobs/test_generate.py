@@ -183,3 +183,16 @@ def test_a_question_that_cannot_be_drawn_leaves_no_folder(generate, tmp_path):
     result = generate(QUESTION + 'given = { points = "(1,2) (1,3) (1,4)" }')
     assert result.exit_code == 2
     assert not (tmp_path / "out").exists()
+
+
+def test_files_in_the_wrong_places_are_named_as_such(generate, run, tmp_path):
+    generate()
+    out, roster = tmp_path / "out", tmp_path / "roster.csv"
+    for result, advice in [
+        (run("grade", roster, out), "roster.csv is a file; first name the folder"),
+        (run("regrade", out, roster), "roster.csv is a table; the assignment is a .toml"),
+        (run("generate", roster, "--copies", 1, "--out", out), "roster.csv is a table"),
+        (generate(SAMPLE + QUESTION), "Another assignment needs a folder of its own"),
+    ]:
+        assert result.exit_code == 2
+        assert advice in result.output

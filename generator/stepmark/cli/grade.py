@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 import stepmark
-from stepmark.cli.terminal import FOLDER, echo_json, json_option, progress
+from stepmark.cli.terminal import echo_json, json_option, progress
 
 if TYPE_CHECKING:
     from stepmark.grading.rules import Reveal
@@ -16,7 +16,7 @@ MOST_LISTED = 20
 
 
 @click.command("grade")
-@click.argument("directory", metavar="DIR", type=FOLDER)
+@click.argument("directory", metavar="DIR", type=click.Path(path_type=Path))
 @click.argument("answers", nargs=-1, type=click.Path(path_type=Path))
 @click.option(
     "--reveal",

@@ -4,11 +4,11 @@ import click
 
 import stepmark
 from stepmark.cli.grade import echo_graded, echo_problems
-from stepmark.cli.terminal import FILE, FOLDER, echo_json, json_option, progress
+from stepmark.cli.terminal import FILE, echo_json, json_option, progress
 
 
 @click.command("regrade")
-@click.argument("directory", metavar="DIR", type=FOLDER)
+@click.argument("directory", metavar="DIR", type=click.Path(path_type=Path))
 @click.argument("assignment", type=FILE)
 @click.option("--apply", is_flag=True, help="Make the change. Without it, nothing is written.")
 @click.option(

@@ -68,6 +68,8 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def read_assignment(path: Path) -> Assignment:
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
+        raise InputError(f"{path} is a table; the assignment is a .toml file, as `init` writes")
     table = _tidied(read_toml(path))
     with at(path):
         assignment = validated(table, Assignment)

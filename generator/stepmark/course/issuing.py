@@ -20,7 +20,10 @@ from stepmark.progress import Progress, silently
 
 MAX_STUDENTS = 50_000
 
-_REISSUE = "To replace the sheets, run `stepmark generate` with --reissue, which keeps the old key"
+_REISSUE = (
+    "Another assignment needs a folder of its own. "
+    "To replace the sheets, run `stepmark generate` with --reissue, which keeps the old key"
+)
 
 
 class Plan:

@@ -28,6 +28,8 @@ def write_key(folder: Folder, key: Key) -> Path:
 
 def read_key(folder: Folder) -> Key:
     path = folder.key
+    if folder.root.is_file():
+        raise InputError(f"{folder.root} is a file; first name the folder that `generate` wrote")
     if not path.is_file():
         raise InputError(f"{path} is missing; name the folder that `stepmark generate` wrote")
     content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
