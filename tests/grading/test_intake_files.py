@@ -163,3 +163,8 @@ def test_a_zip_that_does_not_say_how_its_names_are_encoded(encoding):
     name = "示例三_98_assignsubmission_file/第二次作业答案.csv".encode(encoding)
     data = zipped({"x" * len(name): NAMELESS}).replace(b"x" * len(name), name)
     assert [one.student for one in collect_file(KEY, data, "all.zip")[0]] == ["2026003"]
+
+
+def test_a_student_who_hands_in_the_page_itself_is_to_be_asked_for_the_saved_file():
+    _, (problem,) = read_zip({"007.html": "<!doctype html>"})
+    assert "ask for the file that its button saves" in problem.message

@@ -114,10 +114,13 @@ def _names(archive: ZipFile) -> list[str]:
 
 
 def _check_kind(name: str) -> None:
-    if PurePosixPath(name).suffix.lower() not in _READABLE:
-        raise InputError(
-            f"{name}: not a table or an answers file; type in any answers that it holds"
-        )
+    ending = PurePosixPath(name).suffix.lower()
+    if ending not in _READABLE:
+        remedy = "type in any answers that it holds"
+        if ending in (".html", ".htm"):
+            # A sheet's draft stays in the student's browser, so the page itself is empty.
+            remedy += ", or if it is the sheet itself, ask for the file that its button saves"
+        raise InputError(f"{name}: not a table or an answers file; {remedy}")
 
 
 def _file(name: str, read: Callable[[], bytes]) -> File:

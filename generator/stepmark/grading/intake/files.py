@@ -69,7 +69,7 @@ def _read_bundle(clerk: Clerk, files: Iterable[File], name: str) -> list[Found]:
             items = [Problem(str(error), uploader.student)]
         found += [(uploader, item) for item in items]
     if not found:
-        raise InputError(f"{name}: holds no files; check the path")
+        raise InputError(f"{name}: holds no files of answers; check the path")
     return list(_vetted(found))
 
 
