@@ -272,7 +272,7 @@ def test_a_time_in_doubt_costs_nothing_and_is_reported(room):
     room.rules("deadline = 2026-01-31\nlate_percent = 10")
     results = room.grade(row("s1", "3/2/2026 10:00"))
     assert scores(results) == {"s1": "14"}
-    assert "seems late" in told(results)
+    assert "seems late, at 2026-03-02 10:00 (" in told(results)
 
 
 def test_a_penalty_shows_in_every_file(room):

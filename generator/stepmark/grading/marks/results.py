@@ -199,8 +199,9 @@ def _doubtful_times(students: Sequence[Result], rules: Rules) -> Iterator[Proble
     for result in students:
         if result.time_doubt and rules.days_late(result.student, result.time):
             yield Problem(
-                f"{result.student}: seems late, at {result.time} ({result.time_doubt}), but has "
-                "no penalty; to charge it, put the true time under [handed_in] in rules.toml",
+                f"{result.student}: seems late, at {result.time:%Y-%m-%d %H:%M} "
+                f"({result.time_doubt}), but has no penalty; "
+                "to charge it, put the true time under [handed_in] in rules.toml",
                 result.student,
             )
         elif result.time_doubt and rules.due(result.student):
