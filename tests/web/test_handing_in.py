@@ -158,3 +158,12 @@ def test_the_server_follows_generate(serve, tmp_path):
     assert online.client.get(link).status_code == 404
     assert online.hand_in("s1").status_code == 303
     assert "1 / 2 handed in" in online.read(online.teacher)
+
+
+def test_the_sheet_starts_from_answers_that_came_in_a_file(online):
+    online.grade(row("s1", w="17/11"))
+    online.send("s1", "reading", {"q1.b": "19/13"})
+    page = online.client.get(online.link("s1")).text
+    assert 'value="17/11"' in page
+    assert 'value="19/13"' in page
+    assert "17/11" not in online.client.get(online.link("s2")).text

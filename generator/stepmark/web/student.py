@@ -8,7 +8,7 @@ from flask import Blueprint, abort, g, request
 from flask.typing import ResponseReturnValue
 
 from stepmark.course.key import Question
-from stepmark.grading.marks.counting import is_empty
+from stepmark.grading.marks.counting import counted, is_empty
 from stepmark.grading.marks.release import Release
 from stepmark.grading.marks.results import mark_student
 from stepmark.grading.submission import Submission
@@ -33,9 +33,12 @@ def _admit() -> None:
 @pages.get("/")
 def sheet() -> str:
     standing = _standing()
+    # Answers that came in a file are shown too, or handing in here would replace them unseen.
+    work = counted(classroom().key, g.sheet, standing.history.received.get(g.sheet.student, ()))
+    handed_in = work.answers if work.answered(g.sheet) == g.sheet else {}
     # A closed sheet shows what counts, and not a later draft.
-    final = standing.latest_online if standing.closed else None
-    return _sheet_page(final.answers if final else classroom().drafts.read(g.sheet))
+    draft = {} if standing.closed and handed_in else classroom().drafts.read(g.sheet)
+    return _sheet_page({**handed_in, **draft})
 
 
 @pages.post("/")
