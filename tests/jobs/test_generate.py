@@ -7,6 +7,7 @@ from by_hand import SAMPLE
 from stepmark.tables import read_table, xlsx_bytes
 
 QUESTION = '[[question]]\nexercise = "fit-and-step"\n'
+CONCEPTS = '[[question]]\nexercise = "concepts"\n'
 
 
 @pytest.fixture
@@ -109,6 +110,8 @@ def test_one_student_can_have_a_fresh_sheet(generate, tmp_path):
         (QUESTION + "given = { points = '(2,1) (2,4) (2,5)' }", "all have the same x"),
         (QUESTION + "given = { points = '(1,2,3) (2,4,5)' }", "as a pair"),
         (QUESTION + "given = { points = '(1,2) (2,4,5)' }", "rows differ in length"),
+        (CONCEPTS + "given = { blanks = [false, 'zh'] }", "a list of names"),
+        (CONCEPTS + "given = { blanks = 'true, zh' }", "a list of names"),
         (QUESTION + "settings = { size = 99 }", "choose from 3"),
         (QUESTION + 'id = "q2"\n' + QUESTION, "questions 1 and 2 both have the id 'q2'"),
         (QUESTION + 'id = "a.b"', "an id is a letter"),

@@ -7,6 +7,7 @@ from typing import Any
 from stepmark.errors import InputError, unknown
 from stepmark.exercises.exercise import Choice, Exercise, Level
 from stepmark.notation.reading import Unreadable, is_blank, read_answer
+from stepmark.notation.text import restored
 from stepmark.notation.values import Kind, Value, entries, kind_of, shape
 
 MAX_ENTRIES = 20_000
@@ -47,7 +48,7 @@ def read_givens(exercise: Exercise, written: Mapping[str, Any]) -> dict[str, Val
 def _read(written: Any, kind: Kind) -> Value:
     if kind is Kind.CHOICE:
         words = written if isinstance(written, list | tuple) else re.findall(r"\w+", str(written))
-        if not words or not all(str(word).isidentifier() for word in words):
+        if not words or not all(_is_name(word) for word in words):
             raise InputError("write one name, or a list of names")
         return words[0] if len(words) == 1 and words is not written else tuple(words)
     # Row by row, so that a long list of points is not held to the limit on one answer.
@@ -69,3 +70,8 @@ def _read(written: Any, kind: Kind) -> Value:
     if reading.irrational or kind_of(reading.value) is not kind:
         raise InputError(f"'{written}' is not a {kind} that is whole, a fraction or a decimal")
     return reading.value
+
+
+def _is_name(word: Any) -> bool:
+    """A word such as `true` or `pi` would come back from the key as a value."""
+    return isinstance(word, str) and word.isidentifier() and restored(word) == word
