@@ -15,7 +15,7 @@ from stepmark.course.practice import drawer_for
 from stepmark.course.simulation import simulate
 from stepmark.exercises.steps import mistakes_of
 from stepmark.marking.verdict import Policy
-from stepmark.notation.text import restored
+from stepmark.notation.text import as_typed, restored
 from stepmark.notation.values import Kind, Rational, entries, kind_of, reshaped
 
 FILLERS = ("0", "1", "-1", "2", "3", "1/2", "10")
@@ -56,10 +56,12 @@ def trials(drawer, seed):
         return {name: verdicts[name].mistake for name in typed if verdicts[name].credit < 1}
 
     def lost_by_key(typed):
-        return [name for name in typed if marked_alone(name, typed[name]).credit < 1]
+        return [name for name in typed if not meets_the_key(name, typed[name])]
 
-    def marked_alone(name, text):
-        return mark_question(question, variant, {name: text}, Policy(), "en")[name]
+    def meets_the_key(name, text):
+        key = as_typed(variant.answers[name])
+        is_choice = kinds[name] is Kind.CHOICE
+        return text == key if is_choice else stepmark.check_answer(text, key).status == "correct"
 
     figures = (None, 3)[seed % 2]
     kinds = {name: kind_of(restored(x, question.unknowns)) for name, x in variant.answers.items()}

@@ -23,12 +23,14 @@ class Method:
         known: Values,
         jot: Callable[[Value], Value] | None = None,
         operations: Operations = NUMERIC,
+        asked_only: bool = False,
     ) -> Value:
         """The last line's value. `jot` is how each line before it is noted on scrap paper."""
         values = dict(known)
         for step, line in self.lines[:-1]:
             value = line(values, operations)
-            values[step.name] = jot(value) if jot and not step.quiet else value
+            noted = step.asked if asked_only else not step.quiet
+            values[step.name] = jot(value) if jot and noted else value
         return self.lines[-1][1](values, operations)
 
 

@@ -15,6 +15,8 @@ class Habit(NamedTuple):
     jot: Jot
     """How the value of an unasked step is noted."""
     operations: Operations = NUMERIC
+    asked_only: bool = False
+    """Whether only the blanks that were left empty are noted, as they would have been typed."""
 
 
 def to_figures(kept: int) -> Jot:
@@ -28,6 +30,7 @@ def rounding_steps(figures: int) -> list[Habit]:
     # A sum's terms are rounded only to figures: two places can wipe out a small square.
     return [
         *map(Habit, significant),
+        Habit(significant[0], asked_only=True),
         *(Habit(_to_places(places)) for places in (2, 3, 4)),
         *(Habit(jot, _with_terms_rounded(jot)) for jot in significant),
     ]
