@@ -145,6 +145,6 @@ def test_scrap_paper_does_not_make_a_whole_key_roundable(make_key):
 def test_a_blank_that_was_rounded_but_left_empty_spoils_no_other(make_key):
     given = 'given = { points = "(-2,5) (0,4) (1,9) (5,8)", w0 = -1, b0 = 4, eta = 0.1 }'
     key = make_key(f'[[question]]\nexercise = "fit-and-step"\n{given}', 1)
-    # The loss after the step is just under 11.2, and they noted it as 11.2.
+    # The loss after the step is 11.24375, which they noted as 11.2.
     typed = {"q1.b": "4.92", "q1.mse": "3.79", "q1.w1": "1.65", "q1.b1": "4.7", "q1.gap": "7.41"}
     assert mark_sheet(key, key.sheets[0], typed)["q1.gap"].status == "carried"
