@@ -71,10 +71,12 @@ def is_measured(value: Value) -> bool:
     They do if all end as decimals, and one of them would make a clumsy fraction.
     """
     numbers = entries(value)
-    return all(map(ends, numbers)) and any(map(_is_clumsy, numbers))
+    return any(map(_is_clumsy, numbers)) and all(map(ends, numbers))
 
 
-def _is_clumsy(number: Number) -> bool:
+def _is_clumsy(number: Value) -> bool:
+    if type(number) is not Rational or number.denominator == 1:
+        return False
     above, below = abs(number.numerator), number.denominator
     return bool(above > 10 if below == 10 else above > 99 and (below % 5 == 0 or below in (2, 4)))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,3 +35,11 @@ def walk(node: Node) -> Iterator[Node]:
     if isinstance(node, Call):
         for operand in node.operands:
             yield from walk(operand)
+
+
+def is_call(node: Node, operation: str) -> TypeGuard[Call]:
+    return isinstance(node, Call) and node.operation == operation
+
+
+def unsigned(node: Node) -> Node:
+    return node.operands[0] if is_call(node, "negative") else node

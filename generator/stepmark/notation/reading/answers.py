@@ -7,7 +7,6 @@ from stepmark.notation.reading.chains import agreed, parts_of
 from stepmark.notation.reading.chinese import in_figures
 from stepmark.notation.reading.dates import refuse_a_date
 from stepmark.notation.reading.gaps import LISTS, laid_out
-from stepmark.notation.reading.grammar import parse
 from stepmark.notation.reading.keyboards import folded
 from stepmark.notation.reading.latex import without_latex
 from stepmark.notation.reading.limits import check_length
@@ -58,6 +57,9 @@ def _is_rough(text: str) -> bool:
 
 
 def _read(text: str, kind: Kind, names: tuple[str, ...], arithmetic: Arithmetic) -> Reading:
+    # Most runs meet only plain numbers, and need not wait for Lark to load.
+    from stepmark.notation.reading.grammar import parse
+
     arithmetic.spend(40)
     if _RECURRING_OR_PRODUCT.fullmatch(text):
         raise Unreadable("recurring")

@@ -4,14 +4,14 @@ A sum or a product is one node however long it is, so that a long answer is not 
 """
 
 from functools import cache
-from typing import Any, TypeGuard
+from typing import Any
 
 from lark import Lark, Transformer, UnexpectedInput, v_args
 
 from stepmark.notation.reading.limits import MAX_LEVELS
 from stepmark.notation.reading.tokens import EULER, PI, Token
 from stepmark.notation.reading.unreadable import Unreadable
-from stepmark.notation.tree import Call, Constant, Node
+from stepmark.notation.tree import Call, Constant, Node, is_call, unsigned
 
 _GRAMMAR = """
 ?rows:    row (_SEMICOLON row)*
@@ -44,14 +44,6 @@ def parse(tokens: list[Token]) -> Node:
     if len(tokens) > MAX_LEVELS:
         _refuse_deep_nesting(tree)
     return tree
-
-
-def is_call(node: Node, operation: str) -> TypeGuard[Call]:
-    return isinstance(node, Call) and node.operation == operation
-
-
-def unsigned(node: Node) -> Node:
-    return node.operands[0] if is_call(node, "negative") else node
 
 
 def _refuse_loose_functions(tokens: list[Token]) -> None:

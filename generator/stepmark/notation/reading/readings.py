@@ -7,11 +7,10 @@ from sympy.polys.rings import PolyElement
 
 from stepmark.notation.decimals import decimal_text
 from stepmark.notation.reading.arithmetic import Arithmetic
-from stepmark.notation.reading.grammar import is_call, unsigned
 from stepmark.notation.reading.limits import MAX_STRAY_LETTERS
 from stepmark.notation.reading.unreadable import Unreadable
 from stepmark.notation.text import as_typed, stored
-from stepmark.notation.tree import Call, Constant, Name, Node, walk
+from stepmark.notation.tree import Call, Constant, Name, Node, is_call, unsigned, walk
 from stepmark.notation.values import Kind, Rational, Value, entries, shape, unknowns
 
 # Longer working is shown by its value: nobody would read it, and `formula` could not.
