@@ -12,7 +12,7 @@ from typing import BinaryIO, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-MOST_WORKERS = 8
+MAX_WORKERS = 8
 _WORTH_A_WORKER = 25
 
 
@@ -22,7 +22,7 @@ def on_all_cores(work: Callable[[T], R], items: Sequence[T]) -> Generator[R, Non
     A process pool's workers would each load SymPy again, which takes longer than most classes do,
     and would outlive a killed parent. So this forks where that is safe, and elsewhere is `map`.
     """
-    count = min(_cores(), len(items) // _WORTH_A_WORKER, MOST_WORKERS)
+    count = min(_cores(), len(items) // _WORTH_A_WORKER, MAX_WORKERS)
     if count < 2:
         yield from map(work, items)
         return

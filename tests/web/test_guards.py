@@ -68,7 +68,7 @@ def test_a_bug_is_logged_without_the_link(online, monkeypatch, caplog):
 
 
 def test_too_much_text_is_refused(online):
-    assert online.hand_in("s1", w="1" * limits.LARGEST_REQUEST).status_code == 413
+    assert online.hand_in("s1", w="1" * limits.MAX_REQUEST_BYTES).status_code == 413
     assert online.attempts("s1") == 0
 
 

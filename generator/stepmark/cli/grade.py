@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from stepmark.grading.submission import Problem
     from stepmark.jobs.grade import Graded
 
-MOST_LISTED = 20
+MAX_LISTED = 20
 
 
 @click.command("grade")
@@ -90,7 +90,7 @@ def echo_graded(done: "Graded") -> None:
 def echo_problems(problems: Sequence["Problem"]) -> None:
     if problems:
         click.echo(f"Problems: {len(problems)}")
-    for problem in problems[:MOST_LISTED]:
+    for problem in problems[:MAX_LISTED]:
         click.echo(f"  {problem.message}")
-    if problems[MOST_LISTED:]:
+    if problems[MAX_LISTED:]:
         click.echo("  … and the rest are in problems.csv")

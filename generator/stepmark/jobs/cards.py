@@ -49,8 +49,8 @@ def cards(
     drawers = [drills.drawer(name, "easy", set_here.get(name, ())) for name in Library(own).names()]
     known = course_topics(drawers)
     topics = [topics] if isinstance(topics, str) else topics
-    for topic in set(topics).difference(known):
-        raise InputError(unknown("topic", topic, known))
+    if strangers := set(topics).difference(known):
+        raise InputError(unknown("topic", min(strangers), known))
     every = course_cards(drawers, set_here or None, drills, language)
     chosen = tuple(card for card in every if not topics or card.topic in topics)
     if not chosen:

@@ -22,7 +22,7 @@ from stepmark.notation.values import (
 )
 
 # Each earlier answer may stand for up to three values; past this, the likeliest mixes suffice.
-_MOST_MIXES = 81
+_MAX_MIXES = 81
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Reworking:
             dict.fromkeys([self.earlier[name].typed, self.earlier[name].meant, self.truth[name]])
             for name in names
         ]
-        for mix in islice(product(*choices), _MOST_MIXES):
+        for mix in islice(product(*choices), _MAX_MIXES):
             with suppress(Undefined):
                 yield self._work(method, dict(zip(names, mix, strict=True)))
 

@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException
 from stepmark.errors import InputError
 from stepmark.web import downloads, guards, practice, student, teacher
 from stepmark.web.classroom import Classroom
-from stepmark.web.limits import LARGEST_REQUEST, Allowances
+from stepmark.web.limits import MAX_REQUEST_BYTES, Allowances
 from stepmark.web.pages import FILES, Site, environment, page
 from stepmark.web.shelf import Shelf
 
@@ -19,7 +19,7 @@ from stepmark.web.shelf import Shelf
 def create_app(classroom: Classroom | None = None, exercises: Path | None = None) -> Flask:
     """Practice, and with a `classroom` its students' and teacher's pages too."""
     app = Flask(__name__, static_folder=FILES / "static")
-    app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     # A redirect to the tidy address could leave HTTPS, and take a link's secret with it.
     app.url_map.strict_slashes = app.url_map.merge_slashes = False
     app.extensions["stepmark"] = Site(Shelf(exercises), classroom, Allowances())

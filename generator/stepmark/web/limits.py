@@ -6,7 +6,7 @@ from time import monotonic
 
 from werkzeug.exceptions import TooManyRequests
 
-LARGEST_REQUEST = 256 * 1024
+MAX_REQUEST_BYTES = 256 * 1024
 """In bytes."""
 
 PER_MINUTE = {

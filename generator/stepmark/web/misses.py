@@ -9,7 +9,7 @@ from stepmark.grading.marks.results import Marked
 from stepmark.marking.verdict import Status
 from stepmark.web.shelf import Go, Shelf
 
-MOST_MISSES = 30
+MAX_MISSES = 30
 """The oldest give way, so that the cookie stays under a browser's 4 KB."""
 
 
@@ -35,7 +35,7 @@ def after(misses: Sequence[Missed], go: Go, marked: Iterable[Marked]) -> list[Mi
             new = Missed(name, go.question.level, go.seed, step, mistake * (mistake in listed))
             repeats = [old for old in earlier if old.mistake in ("", new.mistake)]
             kept = [*(old for old in kept if old not in repeats), new]
-    return kept[-MOST_MISSES:]
+    return kept[-MAX_MISSES:]
 
 
 def as_cookie(misses: Iterable[Missed]) -> str:
@@ -44,7 +44,7 @@ def as_cookie(misses: Iterable[Missed]) -> str:
 
 def from_cookie(cookie: str, shelf: Shelf) -> Iterator[Missed]:
     """Whatever fits none of today's exercises is left out."""
-    for entry in cookie.split("|")[-MOST_MISSES:]:
+    for entry in cookie.split("|")[-MAX_MISSES:]:
         match entry.split(":"):
             case [name, level, seed, step, mistake] if name in shelf.questions and level in LEVELS:
                 question = shelf.drawer(name, level).question

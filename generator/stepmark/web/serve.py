@@ -16,10 +16,10 @@ from stepmark.errors import InputError
 from stepmark.folder import Folder
 from stepmark.web.app import create_app
 from stepmark.web.classroom import Classroom
-from stepmark.web.limits import LARGEST_REQUEST
+from stepmark.web.limits import MAX_REQUEST_BYTES
 
 # Windows has only `select`, which watches 512 sockets at most.
-MOST_CONNECTIONS = 900 if hasattr(select, "poll") else 500
+MAX_CONNECTIONS = 900 if hasattr(select, "poll") else 500
 
 _THREADS = 8
 _IDLE_SECONDS = 10
@@ -60,12 +60,12 @@ def serve(
             sockets=[listener],
             url_prefix=urlsplit(url).path,
             threads=_THREADS,
-            connection_limit=MOST_CONNECTIONS,
+            connection_limit=MAX_CONNECTIONS,
             asyncore_use_poll=True,
             channel_timeout=_IDLE_SECONDS,
             cleanup_interval=_IDLE_SECONDS // 2,
             # Up to here the application refuses, with a page that says why.
-            max_request_body_size=4 * LARGEST_REQUEST,
+            max_request_body_size=4 * MAX_REQUEST_BYTES,
         )
         # A short queue is normal when a class hands in together.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -22,7 +22,7 @@ from stepmark.web.standing import Standing, receipt_number
 from stepmark.writers.results.report import report_page
 from stepmark.writers.views.feedback import feedback_view, right_values
 
-MOST_CASES = 100
+MAX_CASES = 100
 """On the review page at once. Those that wait come first."""
 
 _RELEASES = ("release_marks", "release_solutions")
@@ -74,7 +74,7 @@ def review() -> str:
     found = cases(results)
     listed = [
         (case, _mark_of(case, students), [_beside_key(results, id, case) for id in students])
-        for case, students in list(found.items())[:MOST_CASES]
+        for case, students in list(found.items())[:MAX_CASES]
     ]
     return _page("review.html", cases=listed, more=len(found) - len(listed))
 

@@ -8,7 +8,7 @@ from stepmark.exercises.concepts import concepts
 from stepmark.phrases import Language, phrases
 from stepmark.writers.cards.deck import Card
 
-MOST_MISCONCEPTIONS = 2
+MAX_MISCONCEPTIONS = 2
 
 
 def concept_cards(topic: str, language: Language) -> Iterator[Card]:
@@ -21,7 +21,7 @@ def concept_cards(topic: str, language: Language) -> Iterator[Card]:
         yield card("fact", f"{topic}/{name}", heading="", front=fact.prompt, answer=fact.answer)
     for name, key in concept.formulas.items():
         yield card("formula", f"{topic}/{name}", front=key.name, lead=key.lead, hidden=key.hidden)
-    for name in islice(concept.misconceptions, MOST_MISCONCEPTIONS):
+    for name in islice(concept.misconceptions, MAX_MISCONCEPTIONS):
         yield misconception_card(topic, name, language)
 
 

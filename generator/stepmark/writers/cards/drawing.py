@@ -99,7 +99,8 @@ class Drills:
 
 def require_exercises(key: Key, own: Path | None) -> None:
     """A key is enough to mark an exercise, but not to draw new numbers for it."""
-    for name in {question.exercise for question in key.questions}.difference(Library(own).names()):
+    if missing := {question.exercise for question in key.questions} - set(Library(own).names()):
+        name = min(missing)
         raise InputError(f"new drills need the exercise '{name}'; give its folder with --exercises")
 
 

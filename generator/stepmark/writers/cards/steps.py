@@ -17,7 +17,7 @@ from stepmark.writers.views.lines import symbols, worked_line
 from stepmark.writers.views.options import option_text
 from stepmark.writers.views.wording import Wording
 
-MOST_TYPED_ENTRIES = 4
+MAX_TYPED_ENTRIES = 4
 
 _ONLY_MATHS = re.compile(r"\$[^$]*\$")
 
@@ -145,7 +145,7 @@ class StepCards:
         """Empty where the answer is long, or one of many, or has no single spelling."""
         numbers = entries(value)
         rational = all(isinstance(number, Rational) for number in numbers)
-        if not rational or self._step.condition or len(numbers) > MOST_TYPED_ENTRIES:
+        if not rational or self._step.condition or len(numbers) > MAX_TYPED_ENTRIES:
             return ""
         if is_measured(value):
             value = each(partial(decimal_text, figures=12), value)

@@ -18,9 +18,9 @@ from stepmark.writers.cards.drawing import Drills
 from stepmark.writers.cards.drill import Drill, skills, subject
 from stepmark.writers.cards.steps import StepCards
 
-FEWEST_STEPS, MOST_STEPS = 2, 5
+FEWEST_STEPS, MAX_STEPS = 2, 5
 """How many of one exercise's steps get cards."""
-MOST_NUMBERS, MOST_LINES = 10, 3
+MAX_NUMBERS, MAX_LINES = 10, 3
 """What a small drill may start from, and how long its working may be."""
 
 
@@ -119,12 +119,12 @@ def _best(question: Question, mistakes: dict[str, str | None]) -> list[str]:
         mistakes, key=lambda name: len(question.step[name].mistakes) if mistakes[name] else 0
     )
     fallible = len(list(filter(None, mistakes.values())))
-    return ranked[-min(max(fallible, FEWEST_STEPS), MOST_STEPS) :]
+    return ranked[-min(max(fallible, FEWEST_STEPS), MAX_STEPS) :]
 
 
 def _is_small(drill: Drill) -> bool:
     numbers = entries(tuple(drill.values[name] for name in drill.inputs))
-    short = 0 < len(numbers) <= MOST_NUMBERS and len(drill.lines) <= MOST_LINES
+    short = 0 < len(numbers) <= MAX_NUMBERS and len(drill.lines) <= MAX_LINES
     return short and not drill.is_choice
 
 

@@ -35,7 +35,7 @@ from stepmark.writers.exports.quiz_markup import xml
 from stepmark.writers.exports.tolerances import digits, padded, shortenings
 from stepmark.writers.zips import zipped
 
-_LONGEST_FRACTION = 40
+_MAX_FRACTION_LENGTH = 40
 """A longer one stands for a root or a logarithm."""
 
 
@@ -125,9 +125,9 @@ def _accepted(
 @lru_cache(maxsize=16384)
 def _spellings(number: Number, figures: int | None) -> tuple[str, ...]:
     """What the question asks for, and for good measure a figure more, or cut off, or in full."""
-    texts = [str(number)] if len(str(number)) <= _LONGEST_FRACTION else []
+    texts = [str(number)] if len(str(number)) <= _MAX_FRACTION_LENGTH else []
     if ends(number):
-        texts.append(digits(number, _LONGEST_FRACTION))
+        texts.append(digits(number, _MAX_FRACTION_LENGTH))
     for shown in (figures, figures + 1) if figures else ():
         for short in shortenings(number, shown):
             if fit(short, number, figures) is Fit.CLOSE:

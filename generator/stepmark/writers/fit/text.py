@@ -12,7 +12,7 @@ from stepmark.tables.write import text_width
 
 FIGURES = 15
 _SHORT_FIGURES = 6
-_LONGEST_FRACTION = 24
+_MAX_FRACTION_LENGTH = 24
 
 
 def equation(fit: Fit, coefficients: Sequence[Number]) -> str:
@@ -29,7 +29,7 @@ def fit_text(fit: Fit, descent: Descent) -> str:
     def row(name: str, number: Number | None, exact: bool = True) -> tuple[str, str, str]:
         if number is None:
             return name, "undefined", ""
-        short = exact and number.denominator > 1 and len(str(number)) <= _LONGEST_FRACTION
+        short = exact and number.denominator > 1 and len(str(number)) <= _MAX_FRACTION_LENGTH
         return name, decimal_text(number, FIGURES), f"exactly {number}" if short else ""
 
     numbers = [

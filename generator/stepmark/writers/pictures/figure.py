@@ -8,7 +8,7 @@ from math import ceil, floor, log10
 Point = tuple[float, float]
 
 WIDTH, HEIGHT = 300, 190
-_MOST_TICKS = 7
+_MAX_TICKS = 7
 _SEGMENTS = 40
 
 
@@ -88,7 +88,7 @@ class Scale:
         return round(self.start + share * (self.end - self.start), 1)
 
     def ticks(self) -> tuple[tuple[float, str], ...]:
-        least = (self.high - self.low) / _MOST_TICKS
+        least = (self.high - self.low) / _MAX_TICKS
         power = 10.0 ** floor(log10(least))
         step = next(size * power for size in (1, 2, 5, 10) if size * power >= least)
         marked = (n * step for n in range(ceil(self.low / step), floor(self.high / step) + 1))

@@ -24,9 +24,9 @@ from stepmark.writers.typesetting.environment import render
 from stepmark.writers.views.options import option_text
 from stepmark.writers.views.wording import Wording
 
-MOST_LESSONS = 5
-MOST_NAMED = 5
-LONGEST_EXAMPLE = 120
+MAX_LESSONS = 5
+MAX_NAMED = 5
+MAX_EXAMPLE_LENGTH = 120
 WEAK_SUCCESS = 0.8
 """A step whose mean credit is lower is worth going over."""
 WEAK_DISCRIMINATION = 0.2
@@ -60,13 +60,13 @@ def report_page(results: Results, alike: Sequence[Likeness] | None = None) -> st
         language=language,
         results=results,
         figures=figures,
-        lessons=mistakes[:MOST_LESSONS],
-        other_mistakes=mistakes[MOST_LESSONS:],
+        lessons=mistakes[:MAX_LESSONS],
+        other_mistakes=mistakes[MAX_LESSONS:],
         weak_steps=_weak_steps(figures),
         unread=sum(one.needs_review for one in marked),
         likenesses=likenesses(results) if alike is None else alike,
-        most_named=MOST_NAMED,
-        quoted=partial(quoted, limit=LONGEST_EXAMPLE),
+        most_named=MAX_NAMED,
+        quoted=partial(quoted, limit=MAX_EXAMPLE_LENGTH),
         key_text=key_text,
         ask=partial(_ask, language=language),
         title=partial(_title, language=language),
@@ -81,7 +81,7 @@ def _weak_steps(figures: Statistics) -> Sequence[StepFigures]:
     """By the credit lost, so that a question that only one student drew does not lead."""
     steps = (step for question in figures.questions for step in question.steps)
     weak = [step for step in steps if step.success < WEAK_SUCCESS]
-    return sorted(weak, key=lambda step: (step.success - 1) * step.students)[:MOST_LESSONS]
+    return sorted(weak, key=lambda step: (step.success - 1) * step.students)[:MAX_LESSONS]
 
 
 def _mistake_view(figures: MistakeFigures, language: Language) -> MistakeView:
@@ -98,7 +98,7 @@ def _mistake_view(figures: MistakeFigures, language: Language) -> MistakeView:
         words.title,
         words.advice,
         statement="" if blank.question.is_bank else wording.fill(wording.prose.statement),
-        typed="" if picked else quoted(verdict.typed, LONGEST_EXAMPLE),
+        typed="" if picked else quoted(verdict.typed, MAX_EXAMPLE_LENGTH),
         chosen="; ".join(option_text(option, blank.step, wording) for option in picked),
         right=option_text(right, blank.step, wording),
     )

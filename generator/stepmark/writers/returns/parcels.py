@@ -17,7 +17,7 @@ from stepmark.writers.zips import zipped
 Parcels = dict[str, dict[str, Path]]
 """By student, their files by the name that they will see."""
 
-_LONGEST_NAME = 50
+_MAX_NAME_LENGTH = 50
 
 
 def sheet_parcels(folder: Folder, key: Key) -> Parcels:
@@ -45,7 +45,7 @@ def moodle_zip(key: Key, parcels: Parcels, worksheet: ClassList | None) -> Writt
 
     def files() -> Iterator[tuple[str, bytes]]:
         for sheet in numbered:
-            label = " ".join(re.findall(r"[^\W_]+", sheet.name))[:_LONGEST_NAME] or "Participant"
+            label = " ".join(re.findall(r"[^\W_]+", sheet.name))[:_MAX_NAME_LENGTH] or "Participant"
             for name, path in parcels[sheet.student].items():
                 address = f"{label}_{numbers[sheet.student]}_assignsubmission_file"
                 yield f"{address}_{name}", path.read_bytes()

@@ -14,7 +14,7 @@ from stepmark.errors import AuthorError
 if TYPE_CHECKING:
     from typst import Fonts
 
-MOST_THREADS = 8
+MAX_THREADS = 8
 
 # Typst reuses the layout of whatever it has met before at the same place in the source. All that
 # is evaluated has one place, so what a class's sheets have in common is laid out only once.
@@ -44,7 +44,7 @@ def pdf(source: str) -> bytes:
 def pdfs(sources: Iterable[tuple[Tag, str]]) -> Iterator[tuple[Tag, bytes]]:
     """The PDF of each source, in order and with its tag. Only a few are in memory at a time."""
     # Typst releases the interpreter's lock, so threads use every core.
-    threads = min(os.cpu_count() or 1, MOST_THREADS)
+    threads = min(os.cpu_count() or 1, MAX_THREADS)
     waiting: deque[tuple[Tag, Future[bytes]]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for tag, source in sources:

@@ -23,10 +23,10 @@ from stepmark.writers.views.marking_key import key_entries
 from stepmark.writers.views.sheet import BlankView, Header, QuestionView, header, question_view
 from stepmark.writers.views.solution import WorkedQuestion, worked_question
 
-LONGEST_TYPED = 2000
+MAX_TYPED_LENGTH = 2000
 """Of a longer answer, feedback shows only this many characters."""
 
-_LONGEST_TYPESET = 200
+_MAX_TYPESET_LENGTH = 200
 _NUMBER = re.compile(r"(-?)([\d.]+)(?:/(\d+))?")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
@@ -154,7 +154,7 @@ def _just_correct(language: Language) -> str:
 
 
 def _printable(text: str) -> str:
-    cut = text if len(text) <= LONGEST_TYPED else f"{text[:LONGEST_TYPED]}…"
+    cut = text if len(text) <= MAX_TYPED_LENGTH else f"{text[:MAX_TYPED_LENGTH]}…"
     return cut if cut.isprintable() else _CONTROL.sub("\ufffd", cut.replace("\r\n", "\n"))
 
 
@@ -166,7 +166,7 @@ def _chosen(read: str, view: BlankView) -> str:
 @lru_cache(maxsize=4096)
 def typeset(read: str) -> str:
     """A reading as LaTeX. Empty if it is too long or too odd to set."""
-    if not read or len(read) > _LONGEST_TYPESET:
+    if not read or len(read) > _MAX_TYPESET_LENGTH:
         return ""
     if number := _NUMBER.fullmatch(read):
         sign, above, below = number.groups()

@@ -18,7 +18,7 @@ from stepmark.writers.views.options import Option, right_option
 from stepmark.writers.views.sheet import Header, QuestionView, header, parts, question_view
 from stepmark.writers.views.wording import Wording
 
-LONGEST_TABLE = 20
+MAX_TABLE_ROWS = 20
 """A table with more points than this prints its first rows, dots, and its last."""
 
 _DRAWABLE = 10**50
@@ -126,7 +126,7 @@ def _table(step: Step, names: Mapping[str, str], wording: Wording) -> Table:
     measured = bool(question.axes) or any(map(is_measured, columns))
 
     def cells(column: Value) -> list[str]:
-        kept = places(len(column), LONGEST_TABLE)
+        kept = places(len(column), MAX_TABLE_ROWS)
         return [r"\vdots" if at is None else value_latex(column[at], measured) for at in kept]
 
     def printed(text: str) -> str:
