@@ -124,6 +124,12 @@ def test_measurements_stay_decimals():
     assert line == r"s = \sum x_i = 12.35 + 0.5 = \frac{257}{20} = 12.85"
 
 
+def test_long_fractions_from_real_data_are_put_in_as_decimals():
+    values = {"w": exact(Fraction(77765600, 517577)), "b": exact(2)}
+    working = worked("w - b", SYMBOLS, values)
+    assert (working.numbers, working.value) == (r"150.249\ldots - 2", r"\frac{76730446}{517577}")
+
+
 def test_a_line_does_not_mix_decimals_and_fractions():
     values = {"w": exact(Fraction("2.1")), "b": exact(Fraction(47, 25))}
     assert worked("w - b", SYMBOLS, values).numbers == "2.1 - 1.88"

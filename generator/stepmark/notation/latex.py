@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 from stepmark.notation import layout
-from stepmark.notation.decimals import decimal_text
+from stepmark.notation.decimals import cut_off, decimal_text, unit
 from stepmark.notation.formula import formula
 from stepmark.notation.layout import ATOM, DOTS, LAYOUTS, PRODUCT, SIGNED, Piece
 from stepmark.notation.symbols import entry, is_entry, spelt, symbol, words
@@ -20,6 +20,9 @@ MAX_PLACES = 8
 """A number that needs more decimal places than this is a fraction."""
 MAX_FRACTION_DIGITS = 20
 """One with more digits than this, as real data give, prints its first decimals and dots."""
+
+_MAX_WORKING_DIGITS, _WORKING_FIGURES = 12, 6
+_SMALL, _VAST = Rational(1, 10**6), 10**15
 
 _MATRIX_ALGEBRA = frozenset(
     ("@", "transpose", "inverse", "det", "rank", "solve", "diag", "columns", "column")
@@ -86,7 +89,21 @@ def ends(value: Value) -> bool:
     return type(value) is Rational and 10**MAX_PLACES % value.denominator == 0
 
 
+def is_unwieldy(value: Value) -> bool:
+    """Whether a number is, as real data make them, too long to follow in its exact form."""
+    if type(value) is Rational:
+        if value.denominator < 1000 or ends(value):
+            return False
+    elif isinstance(value, (tuple, bool, str, *EXPRESSIONS)):
+        return False
+    return sum(map(str.isdigit, str(value))) > _MAX_WORKING_DIGITS
+
+
 def value_piece(value: Value, measured: bool = False) -> Piece:
+    if measured and is_unwieldy(value) and _SMALL < abs(number := restored(stored(value))) < _VAST:
+        start = cut_off(number, min(unit(number, _WORKING_FIGURES), Rational(1, 10)))
+        point = ".0" if start.denominator == 1 else ""
+        return _digits(rf"{decimal_text(start, 30)}{point}\ldots")
     if type(value) is Rational:
         return _number(value.numerator, value.denominator, measured)
     if isinstance(value, tuple):

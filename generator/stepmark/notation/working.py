@@ -15,6 +15,7 @@ from stepmark.notation.latex import (
     decimal_latex,
     formula_latex,
     is_measured,
+    is_unwieldy,
     places,
     totalled,
     value_piece,
@@ -60,7 +61,8 @@ def worked(text: str, symbols: Symbols, values: Values, figures: int = 4) -> Wor
     # Bold symbols mark matrix algebra, in which a vector stands upright as a column.
     bold = any(r"\mathbf" in symbols.get(name, "") for name in names)
     printed = _column(value) if bold else value
-    measured = is_measured(value) or any(is_measured(values[name]) for name in names)
+    inputs = [values[name] for name in names]
+    measured = any(map(is_measured, (value, *inputs))) or any(map(is_unwieldy, entries((*inputs,))))
     # A line for each point is a column of a table.
     tabled = of_entries and type(value) is tuple
     numbers = "" if tabled else _Numbers(measured).of(whole, upright=bold or "@" in text).latex
