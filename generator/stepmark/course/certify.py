@@ -1,12 +1,11 @@
 """What makes a variant fit to set: how long its answers are, and which mistakes it hides."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from itertools import combinations
 
 from stepmark.exercises.steps import Step
 from stepmark.marking.rounding import apart
-from stepmark.marking.scheme import Method, Scheme
+from stepmark.marking.scheme import Scheme
 from stepmark.notation.values import (
     EXPRESSIONS,
     Rational,
@@ -47,13 +46,7 @@ class Mistakes:
         scheme, asked = Scheme(steps), [step.name for step in steps if step.asked]
         self._figures = figures
         self._counts = {step.name for step in steps if step.count}
-        self._methods = {
-            name: {
-                mistake: _from_the_mistake_on(method, mistake)
-                for mistake, method in scheme.methods(name, frozenset(asked)).mistaken.items()
-            }
-            for name in asked
-        }
+        self._methods = {name: scheme.shortcuts(name, frozenset(asked)) for name in asked}
 
     def hidden(self, values: Values, asked: Sequence[str]) -> Iterator[tuple[str, ...]]:
         """A step with a mistake that looks right there, or with two that look alike."""
@@ -73,8 +66,3 @@ class Mistakes:
             for one, other in combinations(made, 2):
                 if not apart(made[one], made[other], figures):
                     yield name, one, other
-
-
-def _from_the_mistake_on(method: Method, mistake: str) -> Method:
-    first = next(i for i, (step, _) in enumerate(method.lines) if mistake in step.mistakes)
-    return replace(method, lines=method.lines[first:])

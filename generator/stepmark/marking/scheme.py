@@ -45,6 +45,7 @@ class Scheme:
         self.steps = {step.name: step for step in steps}
         self.mistakes = frozenset(mistakes_of(steps))
         self.methods = lru_cache(maxsize=2048)(self._methods)
+        self.shortcuts = lru_cache(maxsize=2048)(self._shortcuts)
 
     def method(
         self,
@@ -84,3 +85,14 @@ class Scheme:
         return Methods(
             (usual, *map(by_route, routes)), {mistake: by_mistake(mistake) for mistake in mistakes}
         )
+
+    def _shortcuts(self, name: str, answered: frozenset[str]) -> dict[str, Method]:
+        """Each mistake's method, less the lines that it leaves right. Give it every true value."""
+        found = {}
+        for mistake, method in self.methods(name, answered).mistaken.items():
+            spoilt: dict[str, tuple[Step, Formula]] = {}
+            for step, line in method.lines:
+                if mistake in step.mistakes or not spoilt.keys().isdisjoint(line.names):
+                    spoilt[step.name] = step, line
+            found[mistake] = Method(tuple(spoilt.values()), method.inputs)
+        return found

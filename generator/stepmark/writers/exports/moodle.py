@@ -8,13 +8,11 @@ from math import lcm
 from stepmark.course.key import Key, Question
 from stepmark.course.quiz import Slot, slots
 from stepmark.exercises.prose import MistakeProse
-from stepmark.exercises.steps import Step, work
+from stepmark.exercises.steps import work
 from stepmark.marking.rounding import Fit, fit
-from stepmark.marking.scheme import Method, Scheme
 from stepmark.marking.scores import shown
 from stepmark.marking.verdict import Policy
 from stepmark.notation.decimals import cut_off
-from stepmark.notation.formula import Formula
 from stepmark.notation.values import Number, Undefined, Value, Values
 from stepmark.phrases import Language, phrases
 from stepmark.progress import Progress
@@ -113,24 +111,11 @@ def _mistaken(
     question: Question, name: str, earlier: frozenset[str], truth: Values, language: Language
 ) -> Iterator[tuple[Value, str]]:
     prose = question.words(language).mistakes
-    for mistake, method in _shortcuts(question.scheme, name, earlier):
+    for mistake, method in question.scheme.shortcuts(name, earlier).items():
         try:
             yield method(truth), _feedback(prose[mistake], language)
         except Undefined:
             continue
-
-
-@lru_cache(maxsize=1024)
-def _shortcuts(scheme: Scheme, name: str, earlier: frozenset[str]) -> list[tuple[str, Method]]:
-    """Each mistake's way to a blank, less the lines that it leaves as they should be."""
-    found = []
-    for mistake, method in scheme.methods(name, earlier).mistaken.items():
-        spoilt: dict[str, tuple[Step, Formula]] = {}
-        for step, line in method.lines:
-            if mistake in step.mistakes or not spoilt.keys().isdisjoint(line.names):
-                spoilt[step.name] = step, line
-        found.append((mistake, Method(tuple(spoilt.values()), method.inputs)))
-    return found
 
 
 def _options(blank: QuizBlank, mistaken: Mistaken) -> Iterator[str]:
