@@ -7,13 +7,13 @@ from stepmark.exercises.steps import Step
 from stepmark.marking.rounding import apart
 from stepmark.marking.scheme import Scheme
 from stepmark.notation.values import (
-    EXPRESSIONS,
     Rational,
     Undefined,
     Value,
     Values,
     coefficients,
     entries,
+    is_expression,
 )
 
 # An irrational number is written to a few figures, however long its approximation is.
@@ -32,7 +32,7 @@ def digits(values: Values, asked: Sequence[str]) -> int:
     """How many digits the answers have: a measure of how much arithmetic they take."""
     total = 0
     for entry in entries(tuple([values[name] for name in asked])):
-        for number in coefficients(entry).values() if isinstance(entry, EXPRESSIONS) else [entry]:
+        for number in coefficients(entry).values() if is_expression(entry) else [entry]:
             if type(number) is Rational:
                 length = len(str(abs(number))) - (number.denominator != 1)
                 total += length if length < _MAX_ENTRY_DIGITS else _IRRATIONAL_DIGITS

@@ -6,7 +6,6 @@ from dataclasses import replace
 from random import Random
 
 from msgspec import structs
-from sympy import QQ
 
 from stepmark.course.certify import holds
 from stepmark.course.key import FIRST_WRONG, Form, Question, Variant
@@ -150,7 +149,7 @@ def _near(value: Value, rng: Random) -> Value:
     flat = entries(value)
     place = rng.randrange(len(flat))
     size = abs(flat[place]) // 10 + 1 if isinstance(flat[place], Rational) else 1
-    flat[place] += QQ(size * rng.choice((-2, -1, 1, 2)))
+    flat[place] += Rational(size * rng.choice((-2, -1, 1, 2)))
     return reshaped(flat, value)
 
 

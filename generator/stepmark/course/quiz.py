@@ -10,18 +10,18 @@ from hashlib import sha256
 from itertools import combinations_with_replacement, groupby
 
 import msgspec
-from sympy import QQ
 
 from stepmark.course.key import Key, Question, Variant
 from stepmark.errors import InputError
 from stepmark.notation.text import restored
 from stepmark.notation.values import (
-    EXPRESSIONS,
+    ZERO,
     Kind,
     Rational,
     Value,
     coefficients,
     entries,
+    is_expression,
     kind_of,
     shape,
 )
@@ -64,7 +64,7 @@ class Boxes:
             return (value,)
         if self.terms:
             found = {} if isinstance(value, tuple) else coefficients(value)
-            numbers = [found.pop(frozenset(term), QQ.zero) for term in self.terms]
+            numbers = [found.pop(frozenset(term), ZERO) for term in self.terms]
             return () if found else numbers
         fits = kind_of(value) is kind_of(self.right) and shape(value) == shape(self.right)
         return entries(value) if fits else ()
@@ -125,7 +125,7 @@ def _groups(key: Key, ids: list[str]) -> Iterator[tuple[Question, ...]]:
 
 def _terms(value: Value, unknowns: tuple[str, ...]) -> tuple[Term, ...]:
     """Every term up to the polynomial's degree, so that the boxes do not say which are zero."""
-    if not isinstance(value, EXPRESSIONS):
+    if not is_expression(value):
         return ()
     present = [dict(term) for term in coefficients(value) if isinstance(term, frozenset)]
     names = [name for name in unknowns if any(name in term for term in present)]

@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 
 from stepmark.exercises.exercise import Exercise, Known
-from stepmark.notation.values import Kind, Value, Values, coefficients, each, entries, kind_of
+from stepmark.notation.values import (
+    Kind,
+    Value,
+    Values,
+    coefficients,
+    each,
+    entries,
+    is_quotient,
+    kind_of,
+)
 
 
 def disagreements(
@@ -51,7 +60,7 @@ def _agrees(exact: Value, found: Any, unknowns: Sequence[str]) -> bool:
 
 
 def _at(expression: Value, place: Mapping[str, float]) -> float:
-    if hasattr(expression, "denom"):
+    if is_quotient(expression):
         return _at(expression.numer, place) / _at(expression.denom, place)
     return sum(
         float(number) * prod(place[name] ** power for name, power in term)

@@ -4,18 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sympy import QQ
 
 from stepmark.fitting.least_squares import Fit
 from stepmark.notation.decimals import cut_off, unit
 from stepmark.notation.functions import NUMERIC
-from stepmark.notation.values import Number, Rational
+from stepmark.notation.values import (
+    ONE,
+    Number,
+    Rational,
+)
 
 MAX_STEPS = 500_000
 TOLERANCE = 1e-9
 """Descent has arrived when no standardised weight is further than this from the exact one."""
 
-_USUAL_RATE = QQ(1, 10)
+_USUAL_RATE = Rational(1, 10)
 _LOOKS = [digit * 10**power for power in range(9) for digit in (1, 2, 5)]
 
 
@@ -41,7 +44,7 @@ def descend(fit: Fit) -> Descent:
     With every column centred, the intercept starts at its best value and never moves.
     """
     features = range(fit.intercept, len(fit.terms))
-    spread = {at: NUMERIC["sqrt"](fit.covariance(at, at)) or QQ.one for at in (*features, -1)}
+    spread = {at: NUMERIC["sqrt"](fit.covariance(at, at)) or ONE for at in (*features, -1)}
 
     def stage(step: int, weights: Sequence[float]) -> Stage:
         slopes = {

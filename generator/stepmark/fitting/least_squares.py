@@ -14,7 +14,11 @@ from sympy.polys.matrices import DomainMatrix
 
 from stepmark.errors import InputError
 from stepmark.fitting.columns import Column
-from stepmark.notation.values import Number
+from stepmark.notation.values import (
+    ZERO,
+    Number,
+    Rational,
+)
 from stepmark.progress import Progress, silently
 
 MAX_DEGREE = 20
@@ -75,7 +79,7 @@ class Fit:
 
     def centre(self, column: int) -> Number:
         """A column's mean. With no intercept to take up a shift, it is zero."""
-        return self.moments[0][column] if self.intercept else QQ.zero
+        return self.moments[0][column] if self.intercept else ZERO
 
     def covariance(self, one: int, other: int) -> Number:
         return self.moments[one][other] - self.centre(one) * self.centre(other)
@@ -143,7 +147,7 @@ def _moments(
             sums[product] += sum(map(mul, design[one], design[other]))
     unit = {term: scale[term.predictor] ** term.power for term in terms}
     return [
-        [QQ(sums[_product(one, other)], rows * unit[one] * unit[other]) for other in terms]
+        [Rational(sums[_product(one, other)], rows * unit[one] * unit[other]) for other in terms]
         for one in terms
     ]
 

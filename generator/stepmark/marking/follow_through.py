@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, product
 
-from sympy import QQ
-
 from stepmark.marking.scheme import Method
 from stepmark.marking.scrap_paper import Habit, rounding_products, rounding_steps, to_figures
 from stepmark.notation.values import (
@@ -154,7 +152,7 @@ def _takes_the_work_out(method: Method, values: Values, invented: set[str]) -> b
         return repeats or not any(entries(result))
 
     nudged = {
-        name: values[name] + QQ(place, 97)
+        name: values[name] + Rational(place, 97)
         for place, name in enumerate(method.inputs, 1)
         if name not in invented and isinstance(values[name], Rational)
     }

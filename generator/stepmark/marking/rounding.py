@@ -2,13 +2,17 @@
 
 from enum import IntEnum
 
-from sympy import QQ
-
 from stepmark.notation.decimals import cut_off, unit
-from stepmark.notation.values import EXPRESSIONS, Number, Rational, Value, coefficients
+from stepmark.notation.values import (
+    Number,
+    Rational,
+    Value,
+    coefficients,
+    is_expression,
+)
 
 # Roots and logarithms are worked to 60 digits, so two forms of one value agree to about that.
-_SAME = QQ(1, 10**40)
+_SAME = Rational(1, 10**40)
 
 
 class Fit(IntEnum):
@@ -56,7 +60,7 @@ def apart(value: Value, target: Value, figures: int | None, coarsely: bool = Fal
 
 
 def _fit_other(typed: Value, target: Value, figures: int | None) -> Fit:
-    if not isinstance(typed, EXPRESSIONS) and not isinstance(target, EXPRESSIONS):
+    if not is_expression(typed) and not is_expression(target):
         return Fit.CLOSE if type(typed) is type(target) and typed == target else Fit.MISS
     mine, theirs = coefficients(typed), coefficients(target)
     if mine.keys() != theirs.keys():

@@ -8,12 +8,12 @@ from stepmark.marking.verdict import Finding, Status
 from stepmark.notation.decimals import unit
 from stepmark.notation.reading import Reading
 from stepmark.notation.values import (
-    EXPRESSIONS,
     Kind,
     Number,
     Rational,
     Value,
     entries,
+    is_expression,
     kind_of,
     shape,
 )
@@ -69,7 +69,7 @@ class Trail:
 
 def usable(value: Value, right: Value) -> bool:
     """Whether later steps can be worked from `value`. If not, it counts as left empty."""
-    if isinstance(value, EXPRESSIONS):
+    if is_expression(value):
         return type(value) is type(right) and value.parent() == right.parent()
     if isinstance(value, str) or isinstance(right, str):
         return type(value) is type(right) and value.isidentifier()

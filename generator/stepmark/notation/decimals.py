@@ -2,16 +2,18 @@
 
 from functools import lru_cache
 
-from sympy import QQ
+from stepmark.notation.values import (
+    ONE,
+    Number,
+    Rational,
+)
 
-from stepmark.notation.values import Number
-
-_HALF = QQ(1, 2)
+_HALF = Rational(1, 2)
 
 
 @lru_cache(maxsize=512)
 def power_of_ten(exponent: int) -> Number:
-    return QQ(10) ** exponent
+    return Rational(10) ** exponent
 
 
 def magnitude(number: Number) -> int:
@@ -49,7 +51,7 @@ def decimal_text(number: Number, figures: int = 4) -> str:
     if not -7 < exponent < 15:
         return f"{decimal_text(number / power_of_ten(exponent), figures)}e{exponent}"
     places = max(figures - 1 - exponent, 0)
-    scaled = abs(rounded(number * power_of_ten(places), QQ.one))
+    scaled = abs(rounded(number * power_of_ten(places), ONE))
     digits = str(scaled).rjust(places + 1, "0")
     whole, part = digits[: len(digits) - places], digits[len(digits) - places :]
     if near == number:

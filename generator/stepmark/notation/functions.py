@@ -4,23 +4,23 @@ import operator
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
+from importlib import import_module
 from math import lcm
 from typing import Any, TypeAlias
 
 import gmpy2
-import sympy
-from sympy import QQ
-from sympy.polys.matrices import DomainMatrix
-from sympy.polys.rings import PolyElement
 
 from stepmark.notation.values import (
-    EXPRESSIONS,
+    ONE,
+    ZERO,
     Number,
     Rational,
     Undefined,
     Value,
     each,
     entries,
+    is_expression,
+    is_polynomial,
     shape,
 )
 
@@ -51,7 +51,7 @@ def _divide(above: Value, below: Value) -> Value:
     if not below:
         raise Undefined("a division by zero")
     # A ring only divides exactly, so a quotient of polynomials moves to its field.
-    return above / (below.ring.to_field()(below) if isinstance(below, PolyElement) else below)
+    return above / (below.ring.to_field()(below) if is_polynomial(below) else below)
 
 
 def _power(base: Value, exponent: Number) -> Value:
@@ -59,7 +59,7 @@ def _power(base: Value, exponent: Number) -> Value:
         raise Undefined("a power that is not a whole number; use sqrt or exp")
     if abs(exponent) > MAX_EXPONENT:
         raise Undefined("too large a power")
-    return base ** int(exponent) if exponent >= 0 else _divide(QQ.one, base ** int(-exponent))
+    return base ** int(exponent) if exponent >= 0 else _divide(ONE, base ** int(-exponent))
 
 
 def _terms(value: Value) -> tuple[Value, ...]:
@@ -70,7 +70,7 @@ def _terms(value: Value) -> tuple[Value, ...]:
 
 def _sum(value: Value) -> Value:
     terms = _terms(value)
-    return sum(entries(terms) if type(terms[0]) is tuple else terms, QQ.zero)
+    return sum(entries(terms) if type(terms[0]) is tuple else terms, ZERO)
 
 
 def _transpose(value: Value) -> Value:
@@ -85,10 +85,13 @@ def _product(left: Value, right: Value) -> Value:
         raise Undefined("the shapes do not match")
     if type(right[0]) is tuple:
         return _product(_transpose(right), left)
-    return sum(map(operator.mul, left, right), QQ.zero)
+    return sum(map(operator.mul, left, right), ZERO)
 
 
-def _matrix(rows: Value, square: bool = True) -> DomainMatrix:
+def _matrix(rows: Value, square: bool = True) -> Any:
+    from sympy import QQ
+    from sympy.polys.matrices import DomainMatrix
+
     size = shape(rows)
     if len(size) != 2 or (square and size[0] != size[1]):
         raise Undefined("a square matrix was expected" if square else "a matrix was expected")
@@ -122,12 +125,12 @@ def _particular(rows: Value, right: Value) -> Value:
     found = dict(zip(pivots, reduced.transpose().to_list()[-1], strict=False))
     if len(rows[0]) in found:
         raise Undefined("the equations have no solution")
-    return tuple([found.get(place, QQ.zero) for place in range(len(rows[0]))])
+    return tuple([found.get(place, ZERO) for place in range(len(rows[0]))])
 
 
 def _diag(diagonal: Value) -> Value:
     places = range(len(_terms(diagonal)))
-    return tuple(tuple(diagonal[i] if i == j else QQ.zero for j in places) for i in places)
+    return tuple(tuple(diagonal[i] if i == j else ZERO for j in places) for i in places)
 
 
 def _columns(*columns: Value) -> Value:
@@ -152,18 +155,18 @@ def _place(best: Callable[[Value], Value], value: Value) -> Number:
     winner = best(_terms(value))
     if value.count(winner) > 1:
         raise Undefined("a tie")
-    return QQ(value.index(winner) + 1)
+    return Rational(value.index(winner) + 1)
 
 
 def _diff(value: Value, unknown: Value) -> Value:
-    if isinstance(value, PolyElement):
+    if is_polynomial(value):
         return value.diff(unknown)
-    return value.diff(value.field(unknown)) if isinstance(value, EXPRESSIONS) else QQ.zero
+    return value.diff(value.field(unknown)) if is_expression(value) else ZERO
 
 
 def _at(value: Value, unknown: Value, number: Value) -> Value:
     """A polynomial with a number put in for one unknown."""
-    if isinstance(value, PolyElement):
+    if is_polynomial(value):
         return value.subs(unknown, _rational(number))
     return _rational(value)
 
@@ -173,26 +176,30 @@ def _irrational(
 ) -> Callable[[Value], Value]:
     def apply(number: Value) -> Value:
         number = simplest(number)
-        if isinstance(number, EXPRESSIONS) or not defined(number):
+        if is_expression(number) or not defined(number):
             raise Undefined("a root, logarithm or exponential out of its range")
         return function(number)
 
     return partial(each, apply)
 
 
-def _with_irrationals(sqrt: Any, ln: Any, exp: Any, pi: Value) -> Operations:
+def _with_irrationals(sqrt: Any, ln: Any, exp: Any, pi: Any) -> Operations:
     return {
         **OPERATIONS,
         "sqrt": _irrational(sqrt, lambda number: number >= 0),
         "ln": _irrational(ln, lambda number: number > 0),
         "exp": _irrational(exp, lambda number: abs(number) <= MAX_EXPONENT),
-        "pi": lambda: pi,
+        "pi": pi,
     }
 
 
 def _approximate_root(number: Number) -> Number:
     root, remainder = gmpy2.isqrt_rem(number.numerator * number.denominator)
-    return Rational(_SIXTY_DIGITS.sqrt(number)) if remainder else QQ(root, number.denominator)
+    return Rational(_SIXTY_DIGITS.sqrt(number)) if remainder else Rational(root, number.denominator)
+
+
+def _sympy() -> Any:
+    return import_module("sympy")
 
 
 def _exact_root(number: Value) -> Value:
@@ -200,20 +207,20 @@ def _exact_root(number: Value) -> Value:
     if type(number) is Rational:
         whole = number.numerator * number.denominator
         if whole.bit_length() > sys.float_info.max_exp - 1 and not gmpy2.is_square(whole):
-            return sympy.sqrt(number, evaluate=False)
-    return sympy.sqrt(number)
+            return _sympy().sqrt(number, evaluate=False)
+    return _sympy().sqrt(number)
 
 
 def simplest(value: Value) -> Value:
     """The plainest type that holds `value`, so that equal values look alike."""
     if isinstance(value, Rational):
         return value
-    if isinstance(value, sympy.Expr):
+    if hasattr(value, "is_Rational"):
         value = value.expand(log=False)
-        return QQ.from_sympy(value) if value.is_Rational else value
-    if isinstance(value, PolyElement):
+        return Rational(value.p, value.q) if value.is_Rational else value
+    if is_polynomial(value):
         return value.const() if value.is_ground else value
-    if isinstance(value, EXPRESSIONS) and value.denom.is_ground:
+    if is_expression(value) and value.denom.is_ground:
         return simplest(value.numer / value.denom.LC)
     return value
 
@@ -245,17 +252,17 @@ OPERATIONS: Operations = {
     "select": _select,
     "sum": _sum,
     "mean": lambda value: _sum(value) / len(value),
-    "count": lambda value: QQ(len(_terms(value))),
+    "count": lambda value: Rational(len(_terms(value))),
     "abs": partial(each, abs),
     "min": lambda value: min(_terms(value)),
     "max": lambda value: max(_terms(value)),
     "argmin": partial(_place, min),
     "argmax": partial(_place, max),
-    "denominator": lambda value: QQ(lcm(*(_rational(x).denominator for x in entries(value)))),
+    "denominator": lambda value: Rational(lcm(*(_rational(x).denominator for x in entries(value)))),
     "transpose": _transpose,
     "inverse": _inverse,
     "det": lambda rows: _matrix(rows).det(),
-    "rank": lambda rows: QQ(_matrix(rows, square=False).rank()),
+    "rank": lambda rows: Rational(_matrix(rows, square=False).rank()),
     "solve": lambda rows, right: _product(_inverse(rows), right),
     "adjugate": lambda rows: tuple(map(tuple, _matrix(rows).adjugate().to_list())),
     "null": _null,
@@ -270,11 +277,16 @@ OPERATIONS: Operations = {
 
 # Keys keep roots and logarithms exact. Marking takes them to 60 digits, which is far quicker,
 # and does not miss equal values that SymPy holds in different forms.
-SYMBOLIC = _with_irrationals(_exact_root, sympy.log, sympy.exp, sympy.pi)
+SYMBOLIC = _with_irrationals(
+    _exact_root,
+    lambda number: _sympy().log(number),
+    lambda number: _sympy().exp(number),
+    lambda: _sympy().pi,
+)
 NUMERIC = _with_irrationals(
     _approximate_root,
     lambda number: Rational(_SIXTY_DIGITS.log(number)),
     lambda number: Rational(_SIXTY_DIGITS.exp(number)),
-    Rational(_SIXTY_DIGITS.const_pi()),
+    lambda: Rational(_SIXTY_DIGITS.const_pi()),
 )
 IRRATIONAL = frozenset(SYMBOLIC) - frozenset(OPERATIONS)

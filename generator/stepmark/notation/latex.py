@@ -10,7 +10,13 @@ from stepmark.notation.layout import ATOM, DOTS, LAYOUTS, PRODUCT, SIGNED, Piece
 from stepmark.notation.symbols import entry, is_entry, spelt, symbol, words
 from stepmark.notation.text import restored, stored
 from stepmark.notation.tree import Call, Constant, Name, Node, walk
-from stepmark.notation.values import EXPRESSIONS, Number, Rational, Value, entries
+from stepmark.notation.values import (
+    Number,
+    Rational,
+    Value,
+    entries,
+    is_expression,
+)
 
 Symbols = Mapping[str, str]
 
@@ -38,7 +44,7 @@ def decimal_latex(value: Value, figures: int = 4) -> str:
     """A value with every number in it rounded to `figures` significant figures."""
 
     def near(part: Value) -> Piece:
-        if isinstance(part, (bool, str, *EXPRESSIONS)):
+        if isinstance(part, bool | str) or is_expression(part):
             return value_piece(part)
         number = part if isinstance(part, Rational) else restored(stored(part))
         return _digits(decimal_text(number, figures))
@@ -94,7 +100,7 @@ def is_unwieldy(value: Value) -> bool:
     if type(value) is Rational:
         if value.denominator < 1000 or ends(value):
             return False
-    elif isinstance(value, (tuple, bool, str, *EXPRESSIONS)):
+    elif isinstance(value, tuple | bool | str) or is_expression(value):
         return False
     return sum(map(str.isdigit, str(value))) > _MAX_WORKING_DIGITS
 

@@ -2,12 +2,15 @@
 
 | value        | held as                                                   |
 |--------------|-----------------------------------------------------------|
-| rational     | an element of SymPy's `QQ`                                |
+| rational     | gmpy2's `mpq`, which is what SymPy's rationals are made of |
 | irrational   | a SymPy expression; in marking, a 60-digit rational       |
 | expression   | an element of a polynomial ring, or of its fraction field |
 | vector       | a tuple                                                   |
 | matrix       | a tuple of rows                                           |
 | truth, label | `bool`, `str`                                             |
+
+SymPy takes longer to load than a class's fractions take to work, so it is imported where a matrix,
+an unknown or a root first needs it.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -15,16 +18,14 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from sympy import QQ, Symbol
-from sympy.polys.fields import FracElement
-from sympy.polys.rings import PolyElement, PolyRing
+import gmpy2
 
 Number: TypeAlias = Any
 Value: TypeAlias = Any
 Values: TypeAlias = Mapping[str, Value]
 
-Rational = QQ.dtype
-EXPRESSIONS = (PolyElement, FracElement)
+Rational = gmpy2.mpq
+ZERO, ONE = Rational(0), Rational(1)
 
 
 class Undefined(Exception):
@@ -39,12 +40,25 @@ class Kind(StrEnum):
     CHOICE = "choice"
 
 
+def is_polynomial(value: Value) -> bool:
+    return hasattr(value, "ring")
+
+
+def is_quotient(value: Value) -> bool:
+    """Whether it is one polynomial over another."""
+    return hasattr(value, "denom")
+
+
+def is_expression(value: Value) -> bool:
+    return is_polynomial(value) or is_quotient(value)
+
+
 def kind_of(value: Value) -> Kind:
     if isinstance(value, tuple):
         return Kind.MATRIX if len(shape(value)) > 1 else Kind.VECTOR
     if isinstance(value, bool | str):
         return Kind.CHOICE
-    return Kind.EXPRESSION if isinstance(value, EXPRESSIONS) else Kind.NUMBER
+    return Kind.EXPRESSION if is_expression(value) else Kind.NUMBER
 
 
 def shape(value: Value) -> tuple[int, ...]:
@@ -77,7 +91,7 @@ def exact(plain: Any) -> Value:
     """The value of plain Python data: integers and `Fraction`s, in lists or alone."""
     if isinstance(plain, list | tuple | range):
         return tuple([exact(part) for part in plain])
-    return plain if isinstance(plain, bool | str) else QQ(plain.numerator, plain.denominator)
+    return plain if isinstance(plain, bool | str) else Rational(plain.numerator, plain.denominator)
 
 
 @lru_cache(maxsize=256)
@@ -85,18 +99,21 @@ def unknowns(names: tuple[str, ...]) -> Values:
     """Each of `names` as a polynomial, all in one ring."""
     if not names:
         return {}
+    from sympy import QQ, Symbol
+    from sympy.polys.rings import PolyRing
+
     return dict(zip(names, PolyRing([Symbol(name) for name in names], QQ).gens, strict=True))
 
 
 def coefficients(value: Value) -> dict[Any, Number]:
     """An expression's coefficients by term, comparable whatever ring it was built in."""
-    if isinstance(value, FracElement):
+    if is_quotient(value):
         leading = value.denom.LC
         above, below = coefficients(value.numer / leading), coefficients(value.denom / leading)
         if value.denom.is_ground:
             return above
         return above | {("below", term): number for term, number in below.items()}
-    if not isinstance(value, PolyElement):
+    if not is_polynomial(value):
         return {frozenset(): value} if value else {}
     names = [symbol.name for symbol in value.ring.symbols]
     return {

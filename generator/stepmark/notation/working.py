@@ -23,7 +23,15 @@ from stepmark.notation.latex import (
 from stepmark.notation.layout import DOTS, LAYOUTS, OF_A_LIST, RELATIONS, Piece
 from stepmark.notation.symbols import is_entry
 from stepmark.notation.tree import Call, Constant, Name, Node
-from stepmark.notation.values import EXPRESSIONS, Rational, Value, Values, each, entries, shape
+from stepmark.notation.values import (
+    Rational,
+    Value,
+    Values,
+    each,
+    entries,
+    is_expression,
+    shape,
+)
 
 MAX_SUM_LENGTH = 8
 """A longer sum prints its first terms, dots, and its last."""
@@ -86,7 +94,7 @@ def _result(value: Value, figures: int) -> tuple[str, str]:
 
 def _decimal(value: Value, figures: int) -> str:
     numbers = entries(value)
-    if any(isinstance(number, (bool, str, *EXPRESSIONS)) for number in numbers):
+    if any(isinstance(number, bool | str) or is_expression(number) for number in numbers):
         return ""
     rational = all(type(number) is Rational for number in numbers)
     if rational and (all(number.denominator == 1 for number in numbers) or is_measured(value)):

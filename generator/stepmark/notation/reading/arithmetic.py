@@ -5,9 +5,6 @@ from itertools import repeat
 from math import prod
 
 import gmpy2
-from sympy.polys.fields import FracElement
-from sympy.polys.polyerrors import HeuristicGCDFailed
-from sympy.polys.rings import PolyElement
 
 from stepmark.notation.evaluate import evaluator
 from stepmark.notation.functions import NUMERIC, Operations, simplest
@@ -15,17 +12,19 @@ from stepmark.notation.reading import limits
 from stepmark.notation.reading.unreadable import Unreadable
 from stepmark.notation.tree import Node
 from stepmark.notation.values import (
-    EXPRESSIONS,
+    ONE,
     Number,
     Rational,
     Undefined,
     Value,
     Values,
     entries,
+    is_expression,
+    is_polynomial,
+    is_quotient,
     shape,
 )
 
-_ONE = Rational(1)
 # What cancelling a quotient costs, in products of two terms: to begin, and for each term.
 _CANCELLING, _CANCELLING_A_TERM = 200, 20
 
@@ -41,12 +40,12 @@ class Arithmetic:
         operations: Operations = {
             "+": lambda *terms: reduce(self._add, terms),
             "*": lambda *factors: reduce(self._multiply, factors),
-            "negative": partial(self._multiply, -_ONE),
+            "negative": partial(self._multiply, -ONE),
             "reciprocal": self._reciprocal,
             "^": self._power,
             "list": self._list,
             "abs": lambda value: abs(_number(value)),
-            "sqrt": lambda value: self._power(_number(value), _ONE / 2),
+            "sqrt": lambda value: self._power(_number(value), ONE / 2),
             "ln": partial(self._irrational, "ln"),
             "exp": partial(self._irrational, "exp"),
             "pi": partial(self._irrational, "pi"),
@@ -56,8 +55,6 @@ class Arithmetic:
             return bounded(evaluator(tree, operations)(unknowns))
         except Undefined:
             raise Unreadable("undefined") from None
-        except HeuristicGCDFailed:
-            raise Unreadable("too_large") from None
 
     def spend(self, work: int) -> None:
         self.work += work
@@ -81,12 +78,12 @@ class Arithmetic:
             self.spend(4 * len(left if type(left) is tuple else right))
             sides = (side if type(side) is tuple else repeat(side) for side in (left, right))
             return tuple(map(partial(self._combine, sign), *sides))
-        if isinstance(left, FracElement) or isinstance(right, FracElement):
+        if is_quotient(left) or is_quotient(right):
             self._afford_cancelling(left, right)
-            if not isinstance(left, FracElement):
-                left, right = right, left
-        else:
-            self.spend(10 + (_terms(left) * _terms(right) if sign == "*" else _terms(left) // 8))
+            return bounded(
+                _cancelled(sign, *((left, right) if is_quotient(left) else (right, left)))
+            )
+        self.spend(10 + (_terms(left) * _terms(right) if sign == "*" else _terms(left) // 8))
         return bounded(simplest(NUMERIC[sign](left, right)))
 
     def _afford_cancelling(self, *values: Value) -> None:
@@ -109,10 +106,10 @@ class Arithmetic:
             raise Unreadable("list_arithmetic")
         if not value:
             raise Unreadable("zero_division")
-        if isinstance(value, EXPRESSIONS):
+        if is_expression(value):
             self._afford_cancelling(value)
-            return simplest(NUMERIC["/"](_ONE, value))
-        return _ONE / value
+            return _cancelled("/", ONE, value)
+        return ONE / value
 
     def _power(self, base: Value, exponent: Value) -> Value:
         if type(base) is tuple:
@@ -123,10 +120,10 @@ class Arithmetic:
             raise Unreadable("undefined")
         if exponent.denominator != 1:
             return self._root(_number(base), exponent)
-        if isinstance(base, EXPRESSIONS):
+        if is_expression(base):
             if exponent > limits.MAX_DEGREE:
                 raise Unreadable("too_large")
-            return reduce(self._multiply, [base] * int(exponent), _ONE)
+            return reduce(self._multiply, [base] * int(exponent), ONE)
         if (_bits(base) - 1) * exponent > limits.MAX_BITS:
             raise Unreadable("too_large")
         return bounded(NUMERIC["^"](base, exponent))
@@ -157,6 +154,15 @@ class Arithmetic:
         return items
 
 
+def _cancelled(sign: str, left: Value, right: Value) -> Value:
+    from sympy.polys.polyerrors import HeuristicGCDFailed
+
+    try:
+        return simplest(NUMERIC[sign](left, right))
+    except HeuristicGCDFailed:
+        raise Unreadable("too_large") from None
+
+
 def bounded(value: Value) -> Value:
     if type(value) is Rational:
         fits = _bits(value) <= limits.MAX_BITS
@@ -181,13 +187,13 @@ def _bits(number: Number) -> int:
 
 
 def _polynomials(value: Value) -> list[Value]:
-    if isinstance(value, FracElement):
+    if is_quotient(value):
         return [value.numer, value.denom]
-    return [value] if isinstance(value, PolyElement) else []
+    return [value] if is_polynomial(value) else []
 
 
 def _numbers(value: Value) -> list[Number]:
-    if isinstance(value, EXPRESSIONS):
+    if is_expression(value):
         return [number for part in _polynomials(value) for number in part.values()]
     return [entry for entry in entries(value) if type(entry) is Rational]
 

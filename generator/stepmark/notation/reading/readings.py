@@ -3,15 +3,21 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from sympy.polys.rings import PolyElement
-
 from stepmark.notation.decimals import decimal_text
 from stepmark.notation.reading.arithmetic import Arithmetic
 from stepmark.notation.reading.limits import MAX_STRAY_LETTERS
 from stepmark.notation.reading.unreadable import Unreadable
 from stepmark.notation.text import as_typed, stored
 from stepmark.notation.tree import Call, Constant, Name, Node, is_call, unsigned, walk
-from stepmark.notation.values import Kind, Rational, Value, entries, shape, unknowns
+from stepmark.notation.values import (
+    Kind,
+    Rational,
+    Value,
+    entries,
+    is_polynomial,
+    shape,
+    unknowns,
+)
 
 # Longer working is shown by its value: nobody would read it, and `formula` could not.
 _MAX_SHOWN_LENGTH = 200
@@ -160,7 +166,7 @@ def _written(node: Node, binding: int = 0) -> str:
 
 
 def _is_expanded(node: Node, value: Value) -> bool:
-    if not isinstance(value, PolyElement):
+    if not is_polynomial(value):
         return type(value) is Rational and not _letters(node)
     match unsigned(node):
         # One denominator may be kept for all the terms: (14w^2 + 12wb)/3.

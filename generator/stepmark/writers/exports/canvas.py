@@ -11,14 +11,15 @@ from functools import lru_cache, partial
 from itertools import count
 from string import ascii_uppercase
 
-from sympy import QQ
-
 from stepmark.course.key import Key
 from stepmark.course.quiz import Slot, boxes, slots
 from stepmark.marking.rounding import Fit, fit
 from stepmark.notation.decimals import decimal_text
 from stepmark.notation.latex import ends
-from stepmark.notation.values import Number
+from stepmark.notation.values import (
+    Number,
+    Rational,
+)
 from stepmark.phrases import phrases
 from stepmark.progress import Progress
 from stepmark.writers.exports import Written
@@ -100,7 +101,7 @@ def _question(key: Key, item: Item) -> dict[str, object]:
             own.append(f"[{every[-1].name}]")
         fields.append(own)
     rule = phrases("quiz", key.language)["canvas_rule"].format(
-        figures=figures, example=decimal_text(QQ(-7, 3), figures)
+        figures=figures, example=decimal_text(Rational(-7, 3), figures)
     )
     return {
         "code": item.code,

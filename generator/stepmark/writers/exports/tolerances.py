@@ -2,16 +2,17 @@
 
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from sympy import QQ
-
 from stepmark.marking.rounding import is_whole
 from stepmark.notation.decimals import cut_off, rounded, unit
-from stepmark.notation.values import Number
+from stepmark.notation.values import (
+    ZERO,
+    Number,
+)
 
 
 def margin(number: Number, figures: int) -> Number:
     """How far on either side of `number` a right decimal may lie."""
-    return QQ.zero if is_whole(number) else unit(number, figures) / 2
+    return ZERO if is_whole(number) else unit(number, figures) / 2
 
 
 def shortenings(number: Number, figures: int) -> list[Number]:
