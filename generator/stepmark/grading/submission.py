@@ -1,5 +1,6 @@
 """What a student handed in, and what in a class's files needs the teacher."""
 
+import re
 from datetime import datetime
 
 from msgspec import Struct
@@ -8,6 +9,8 @@ from msgspec.structs import replace
 from stepmark.course.key import Sheet, Variant
 
 OWN_CLOCK = "from the student's own clock"
+
+_ROW = re.compile(r" row \d+$")
 
 
 class Submission(Struct, frozen=True):
@@ -27,6 +30,12 @@ class Submission(Struct, frozen=True):
     """
     drawn: tuple[Variant, ...] = ()
     """The variants that a quiz drew at random, which were answered in place of the sheet's own."""
+    plain: bool = False
+    """Whether its table has no stamp or sheet code to tie it to this assignment."""
+
+    @property
+    def file(self) -> str:
+        return _ROW.sub("", self.source)
 
     def answered(self, sheet: Sheet) -> Sheet:
         """The student's `sheet`, with the questions to mark these answers against."""

@@ -13,6 +13,7 @@ from stepmark.grading.copying.likeness import Likeness, likenesses
 from stepmark.grading.intake import collect
 from stepmark.grading.marks.release import Release
 from stepmark.grading.marks.results import Results, mark_class
+from stepmark.grading.misfits import misfits
 from stepmark.grading.record.store import Record
 from stepmark.grading.review.cases import date_problems
 from stepmark.grading.review.round_trip import Review
@@ -59,7 +60,11 @@ def grade(
         read_rules(folder, key, changes)
         submissions, problems = collect(key, paths)
         names = [name for path in paths for name in (path.resolve().name, path.as_posix())]
-        Record(folder).add(submissions, problems, names, withdraw)
+        record = Record(folder)
+        record.add(submissions, problems, names, withdraw)
+        for misfit in misfits(key, record.history(), submissions):
+            record.doubt(misfit.problem, misfit.file, misfit.since)
+            problems.insert(0, misfit.problem)
         rules = write_rules(folder, key, changes)
         review = Review(folder, key)
         results = mark_class(key, review.history, rules, progress)

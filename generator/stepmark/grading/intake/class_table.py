@@ -98,15 +98,17 @@ def _read(
     yield from problems
     if uploader:
         doubt = OWN_CLOCK
+    is_stamped = bool(stamp_on(table))
     # A list of names that was there before the answers has rows for those who sent nothing.
-    is_prefilled = stamp_on(table) or (header.roles["name"] and not header.roles["time"])
+    is_prefilled = is_stamped or (header.roles["name"] and not header.roles["time"])
     missing: dict[str, None] = {}
     for (number, cells), time in zip(rows, times, strict=True):
         place = table.place(number)
         typed = [(name, _typed(cells[index])) for index, name in header.blanks.items()]
         if is_prefilled and not any(text.strip() for _, text in typed):
             continue
-        sheet, problems = clerk.register.identify(header.claim(cells), place, uploader)
+        claim = header.claim(cells)
+        sheet, problems = clerk.register.identify(claim, place, uploader)
         yield from problems
         if sheet is None:
             continue
@@ -117,7 +119,10 @@ def _read(
         answers, problems = clerk.answers(sheet, typed, place)
         yield from problems
         missing.update(dict.fromkeys(clerk.missing(sheet, answers)))
-        yield Submission(sheet.student, sheet.code, answers, place, time, doubt if time else "")
+        plain = not (is_stamped or claim.has_code_of(sheet))
+        yield Submission(
+            sheet.student, sheet.code, answers, place, time, doubt if time else "", plain=plain
+        )
     yield from _column_problems(table, header, list(missing), uploader)
 
 

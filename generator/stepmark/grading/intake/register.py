@@ -37,6 +37,9 @@ class Claim:
     code: str = ""
     name: str = ""
 
+    def has_code_of(self, sheet: Sheet) -> bool:
+        return _plain_code(sheet.code) in map(_plain_code, (self.code, *self.ids))
+
 
 class _Unplaced(Exception):
     """Why some answers cannot be given to a student, and the student whom that concerns."""

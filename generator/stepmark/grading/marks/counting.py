@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from stepmark.course.key import Key, Sheet
 from stepmark.course.marking import mark_sheet
 from stepmark.grading.messages import listed
-from stepmark.grading.record.history import Received, file_of
+from stepmark.grading.record.history import Received
 from stepmark.grading.submission import OWN_CLOCK, Problem, Submission
 from stepmark.marking.verdict import Status
 from stepmark.notation.reading import is_blank
@@ -74,14 +74,14 @@ def _differ(one: str, other: str) -> bool:
 
 def _in_order(received: Sequence[Received]) -> tuple[list[Submission], list[Submission]]:
     """What files held before they were corrected; and the rest, with the one that counts last."""
-    newest = {file_of(one.submission): one.run for one in received}
+    newest = {one.submission.file: one.run for one in received}
     uncorrected: list[Submission] = []
     current: list[Submission] = []
     seen: set[Hashable] = set()
     for one in received:
         new = one.submission
         # A teacher corrects a table. A student's own file, saved again, goes by its time.
-        if one.run < newest[file_of(new)] and new.time_doubt != OWN_CLOCK:
+        if one.run < newest[new.file] and new.time_doubt != OWN_CLOCK:
             uncorrected.append(new)
         elif not (new.time and _content(new) in seen):
             current.append(new)
@@ -113,7 +113,7 @@ def _replacements(
         why = "is later" if new.time and old.time and new.time > old.time else "came last"
         at = listed(changed)
         yield f"a second submission: {new.source} {why}, so it replaces {old.source} at {at}"
-    elif new.time != old.time or file_of(new) == file_of(old):
+    elif new.time != old.time or new.file == old.file:
         yield f"a second submission: {new.source} repeats the answers of {old.source}"
 
 

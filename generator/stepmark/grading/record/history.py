@@ -1,6 +1,5 @@
 """All that has happened to an assignment since it was issued. With the key, it gives the marks."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -10,8 +9,6 @@ from msgspec import Struct, structs
 from stepmark.course.key import Key
 from stepmark.grading.submission import Submission
 from stepmark.marking.verdict import Policy, Share
-
-_ROW = re.compile(r" row \d+$")
 
 
 class Received(Struct, frozen=True):
@@ -87,7 +84,3 @@ class History:
         for decision in decisions:
             merged.setdefault(decision.student, {})[decision.blank] = decision
         return replace(self, decisions=merged)
-
-
-def file_of(submission: Submission) -> str:
-    return _ROW.sub("", submission.source)

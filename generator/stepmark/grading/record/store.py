@@ -19,7 +19,7 @@ from stepmark.folder import Folder
 from stepmark.grading.messages import printable
 from stepmark.grading.record.commits import SharedCommits
 from stepmark.grading.record.database import transaction
-from stepmark.grading.record.history import Decision, History, Marking, Received, file_of
+from stepmark.grading.record.history import Decision, History, Marking, Received
 from stepmark.grading.submission import Problem, Submission
 
 VERSION = 1
@@ -80,17 +80,22 @@ class Record:
         parts = defaultdict(list)
         submissions = list(submissions)
         for submission in submissions:
-            parts[submission.student, file_of(submission)].append(submission)
+            parts[submission.student, submission.file].append(submission)
         with self._transaction() as db:
             for name in withdrawn:
                 _withdraw(db, printable(name))
             new = {part for part, rows in parts.items() if _said(rows) != _said(_last(db, *part))}
-            _insert(db, [one for one in submissions if (one.student, file_of(one)) in new])
+            _insert(db, [one for one in submissions if (one.student, one.file) in new])
             _forget_problems(db, map(printable, names))
-            db.executemany(
-                "INSERT OR IGNORE INTO problems (message, student) VALUES (?, ?)",
-                map(structs.astuple, problems),
-            )
+            _note(db, problems)
+
+    def doubt(self, problem: Problem, file: str, since: int | None) -> None:
+        """Note a problem with `file`. What it has held from the run `since` stops counting."""
+        with self._transaction() as db:
+            if since is not None:
+                query = "UPDATE submissions SET withdrawn = 1 WHERE file = ? AND run >= ?"
+                db.execute(query, (file, since))
+            _note(db, [problem])
 
     def hand_in(self, submission: Submission, attempts: int | None = None) -> bool:
         """Add a student's next attempt, unless they have had `attempts` at this sheet already."""
@@ -132,8 +137,13 @@ def _insert(db: sqlite3.Connection, submissions: Iterable[Submission]) -> None:
     (run,) = db.execute("SELECT run FROM submissions ORDER BY id DESC LIMIT 1").fetchone() or (0,)
     db.executemany(
         "INSERT INTO submissions (run, student, file, body) VALUES (?, ?, ?, ?)",
-        ((run + 1, one.student, file_of(one), json.encode(one)) for one in submissions),
+        ((run + 1, one.student, one.file, json.encode(one)) for one in submissions),
     )
+
+
+def _note(db: sqlite3.Connection, problems: Iterable[Problem]) -> None:
+    query = "INSERT OR IGNORE INTO problems (message, student) VALUES (?, ?)"
+    db.executemany(query, map(structs.astuple, problems))
 
 
 def _withdraw(db: sqlite3.Connection, name: str) -> None:
