@@ -167,6 +167,15 @@ def test_an_assignment_saved_by_notepad(tmp_path, encoding):
     assert stepmark.generate(path, tmp_path, copies=1, formats=[]).key.title == "线性回归作业"
 
 
+def test_a_late_student_gets_every_format_that_the_class_has(generate, tmp_path):
+    generate(QUESTION, "a", "--format", "xlsx")
+    generate(QUESTION, "a late")
+    names = sorted(path.name for path in (tmp_path / "out" / "handouts").iterdir())
+    assert names == ["a.html", "a.xlsx", "late.html", "late.xlsx"]
+    listed = read_table(tmp_path / "out" / "answer_keys" / "class-answers.xlsx").below(4)
+    assert [cells[0] for _, cells in listed] == ["a", "late"]
+
+
 def test_a_late_student_does_not_wipe_answers_typed_in_the_class_workbook(generate, tmp_path):
     keys = tmp_path / "out" / "answer_keys"
     generate(QUESTION, "a", "--format", "xlsx")

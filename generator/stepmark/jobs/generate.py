@@ -1,6 +1,6 @@
 """`generate`: an assignment and a class in; sheets, solutions and the key out."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,8 +42,9 @@ def generate(
 ) -> Generated:
     """Write a sheet and a worked solution for each student of `roster`, or `copies` nameless ones.
 
-    Run again on the same folder, it keeps every issued sheet and adds late students. The ids in
-    `fresh` get new numbers. `reissue` sets everything issued aside and starts again.
+    Run again on the same folder, it keeps every issued sheet and adds late students, in every
+    format that the class has. The ids in `fresh` get new numbers. `reissue` sets everything issued
+    aside and starts again.
     """
     path, folder = Path(assignment), Folder(Path(out))
     if strangers := set(formats) - set(FORMATS):
@@ -57,7 +58,7 @@ def generate(
         issued = read_key(folder) if folder.key.exists() and not reissue else None
         with at(path):
             key = first if first and not issued else plan.issue(students, issued, fresh, progress)
-        formats = {*formats, *_formats_of(fresh, folder)}
+        formats = {*formats, *(_owed(key, fresh, folder) if issued else ())}
         # The inner folder lands first, so that no sheet is ever out without its key.
         with staged(folder.handouts) as handouts, staged(folder.answer_keys) as answer_keys:
             write_handouts(
@@ -76,12 +77,12 @@ def generate(
     return Generated(key, folder, len(key.sheets) + len(key.replaced) - before, left, set_aside)
 
 
-def _formats_of(students: Collection[str], folder: Folder) -> set[str]:
-    """Those that their sheets are in now. One left unwritten would keep the old numbers."""
-    stems = list(map(file_stem, students))
-    return {
-        end for end in FORMATS for stem in stems if (folder.handouts / f"{stem}.{end}").exists()
-    }
+def _owed(key: Key, fresh: Collection[str], folder: Folder) -> Iterator[str]:
+    """The class's formats that a late student lacks, or that hold a fresh one's old numbers."""
+    for ending in FORMATS:
+        has = {id for id in key.sheet if (folder.handouts / f"{file_stem(id)}.{ending}").exists()}
+        if has and (fresh or len(has) < len(key.sheets)):
+            yield ending
 
 
 def _students(roster: str | Path | None, copies: int | None) -> list[Student]:
