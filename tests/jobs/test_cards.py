@@ -135,7 +135,7 @@ def test_the_ending_picks_the_format(run, tmp_path, ending):
     ("words", "message"),
     [
         ("", "--out deck.apkg"),
-        ("--out deck.docx", "apkg, pdf, html, tsv"),
+        ("--out deck.docx", ".apkg, .pdf, .html or .tsv"),
         ("--out deck.tsv --topic rigde", "did you mean 'ridge'"),
         ("--out deck.tsv --topic map --assignment homework.toml", "no cards on map"),
         ("--out deck.tsv --assignment .", "key"),

@@ -124,7 +124,8 @@ def test_concept_questions_wait_until_no_sheet_is_open(serve, rules, status):
     assert solved.status_code == status
     issued = next(iter(online.served.key.sheets[0].questions[0].answers))
     online.client.set_cookie("misses", f"concepts:standard:1:{issued}:")
-    assert online.client.get("/practice/mistakes.html").status_code in (303, 403)
+    deck = online.client.get("/practice/mistakes.html")
+    assert (deck.status_code == 200) == (status == 200)
 
 
 def test_a_reading_comes_back_for_each_blank_that_was_sent(app):

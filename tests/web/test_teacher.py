@@ -7,6 +7,7 @@ from pypdfium2 import PdfDocument
 
 from classroom import row, scores
 from serving import links_in
+from stepmark.web import markbook
 
 
 def first_case(online):
@@ -72,6 +73,42 @@ def test_a_bad_rule_is_named_and_changes_nothing(online, form):
     response = online.client.post(online.teacher + "rules", data=form)
     assert response.status_code == 400 and next(iter(form)) in response.text
     assert online.files() == before
+
+
+def test_an_extension_never_overwrites_one_with_a_slip_in_it(online):
+    online.rules('[extensions]\ns1 = "next week"')
+    response = online.client.post(online.teacher + "student/extend?id=s2", data={"deadline": ""})
+    assert response.status_code == 400
+    assert "next week" in (online.folder.record / "rules.toml").read_text(encoding="utf-8")
+
+
+def test_the_pages_follow_every_change_and_mark_only_who_it_touches(online, monkeypatch):
+    mark_class, marked = markbook.mark_class, []
+
+    def seen():
+        marked.clear()
+        results, graded = online.served.results(), online.grade()
+        assert (results.students, results.missing) == (graded.students, graded.missing)
+        assert results.problems == graded.problems
+        return scores(results), marked
+
+    def watched(key, *rest):
+        marked.extend(key.sheet)
+        return mark_class(key, *rest)
+
+    monkeypatch.setattr(markbook, "mark_class", watched)
+    online.grade(row("s2", gap="0"), row("s3"))
+    assert seen() == ({"s2": "13", "s3": "14"}, ["s2", "s3"])
+    online.hand_in("s1", gap="0")
+    online.hand_in("s2")
+    assert seen() == ({"s1": "13", "s2": "14", "s3": "14"}, ["s1", "s2"])
+    form = {"seen": f"{online.served.key.sheet['s1'].code} 1", "blank": "q1.gap", "marks": "1/2"}
+    online.client.post(online.teacher + "student/decide?id=s1", data=form)
+    assert seen() == ({"s1": "27/2", "s2": "14", "s3": "14"}, ["s1"])
+    online.grade(withdraw=["answers.csv"])
+    assert seen() == ({"s1": "27/2", "s2": "14"}, ["s2", "s3"])
+    online.rules('deadline = "2001-01-01"\nlate_percent = 50')
+    assert seen() == ({"s1": "27/4", "s2": "7"}, ["s1", "s2"])
 
 
 def test_a_new_link_replaces_the_old_and_keeps_the_draft(online):

@@ -39,11 +39,10 @@ def command(out: Path | None, personal: Path | None, format: str | None, **optio
     """Write flashcards: for Anki, Quizlet, a phone or a printer."""
     choices = {name: options.pop(name) for name in ("topics", "assignment", "paper")}
     if personal:
-        from stepmark.jobs.personal_cards import personal_cards
-
         if any(choices.values()):
             raise InputError("with --personal, leave out --topic, --assignment and --paper")
-        done = personal_cards(personal, out, format=format or "apkg", progress=progress, **options)
+        format = format or "apkg"
+        done = stepmark.personal_cards(personal, out, format=format, progress=progress, **options)
         click.echo(f"Decks for {len(done.files)} of the students: {done.folder}")
         if done.held_back:
             click.echo(

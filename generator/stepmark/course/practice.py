@@ -1,6 +1,6 @@
 """A question on its own, outside any assignment: for `solve`, `check`, drills and practice."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ from stepmark.course.drawing import Drawer
 from stepmark.course.key import Form
 from stepmark.course.questions import set_question
 from stepmark.errors import InputError, unknown
+from stepmark.exercises.concepts import TOPICS
 from stepmark.exercises.exercise import LEVELS, Level
 from stepmark.exercises.library import Library
 
@@ -32,3 +33,14 @@ def drawer_for(
         raise InputError(unknown(f"given or setting of {name}", min(strangers), names))
     entry = Entry(name, level=level, form=form, given=givens, settings=settings)
     return Drawer(exercise, set_question("q1", entry, exercise, library))
+
+
+def as_taught(drawers: Iterable[Drawer]) -> list[Drawer]:
+    """By topic, and then the shortest first. A teacher's own exercises come after all of ours."""
+    ours = Library().names()
+
+    def place(drawer: Drawer) -> tuple[bool, int, int]:
+        name, topic = drawer.exercise.name, drawer.exercise.topic
+        return name not in ours, (*TOPICS, topic).index(topic), len(drawer.question.steps)
+
+    return sorted(drawers, key=place)

@@ -4,18 +4,21 @@ from collections.abc import Collection
 from pathlib import Path
 
 from stepmark.course.assignment import read_assignment
+from stepmark.course.issued import Issued
 from stepmark.course.issuing import Plan
 from stepmark.course.key import Key
 from stepmark.course.key_file import read_key
 from stepmark.course.paper import Paper, known_paper
 from stepmark.errors import InputError, at, unknown
+from stepmark.exercises.concepts import TOPICS
 from stepmark.exercises.library import Library
 from stepmark.folder import Folder, write_whole
 from stepmark.phrases import Language, known_language, phrases
 from stepmark.writers.cards.deck import Deck
 from stepmark.writers.cards.drawing import Drills, conventions, require_exercises
-from stepmark.writers.cards.formats import FORMATS, known_format
-from stepmark.writers.cards.syllabus import course_cards, course_topics
+from stepmark.writers.cards.formats import FORMATS
+from stepmark.writers.cards.syllabus import course_cards
+from stepmark.writers.endings import format_of
 
 
 def cards(
@@ -35,8 +38,7 @@ def cards(
     new numbers. `exercises` is a folder of the teacher's own.
     """
     path, own = Path(out), Path(exercises) if exercises else None
-    with at(path):
-        format = known_format(path.suffix)
+    format = format_of(path, "a deck", FORMATS)
     paper = known_paper(paper) if paper else None
     key = _key_of(Path(assignment)) if assignment else None
     if assignment and Path(assignment).is_file():
@@ -44,10 +46,10 @@ def cards(
     if key:
         require_exercises(key, own)
     language = known_language(language or (key.language if key else "en"))
-    drills = Drills(str(seed), [key] if key else [], own)
+    drills = Drills(str(seed), Issued([key] if key else []), own)
     set_here = {one.exercise: conventions(one.settings) for one in key.questions} if key else {}
     drawers = [drills.drawer(name, "easy", set_here.get(name, ())) for name in Library(own).names()]
-    known = course_topics(drawers)
+    known = dict.fromkeys([*TOPICS, *(drawer.exercise.topic for drawer in drawers)])
     topics = [topics] if isinstance(topics, str) else topics
     if strangers := set(topics).difference(known):
         raise InputError(unknown("topic", min(strangers), known))

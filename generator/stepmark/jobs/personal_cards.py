@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from stepmark.course.issued import Issued
 from stepmark.course.key import Key
 from stepmark.course.key_file import read_key
 from stepmark.errors import InputError
@@ -49,7 +50,7 @@ def personal_cards(
     if target.is_file() or target.suffix.lower().removeprefix(".") in FORMATS:
         raise InputError(f"{out}: there is a file for each student, so name a folder for them")
     require_exercises(key, own)
-    practice = Practice(Drills(str(seed), [key], own))
+    practice = Practice(Drills(str(seed), Issued([key]), own))
     with folder.locked():
         history = Record(folder).history()
         results = mark_class(key, history, read_rules(folder, key), progress)
@@ -90,13 +91,10 @@ def practice_deck(
     `keys` are the assignments that are still open. No card gives away an answer of theirs.
     """
     format, language, keys = known_format(format), known_language(language), tuple(keys)
-    practice = Practice(Drills(str(seed), keys, Path(exercises) if exercises else None))
+    practice = Practice(Drills(str(seed), Issued(keys), Path(exercises) if exercises else None))
     in_use = {question.exercise for key in keys for question in key.questions}
     missed = (one if isinstance(one, Miss) else Miss(*one) for one in misses)
-    safe = (miss for miss in missed if not (miss.exercise in in_use and practice.gives_away(miss)))
-    chosen = practice.cards(safe, language)
-    if not chosen:
+    deck = practice.deck(missed, language, in_use)
+    if not deck.cards:
         raise InputError(phrases("cards", language)["nothing_missed"])
-    return FORMATS[format](
-        Deck(phrases("cards", language)["practice"], language, chosen, "practice")
-    )
+    return FORMATS[format](deck)

@@ -3,7 +3,6 @@
 import logging
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from flask import Flask, Response, current_app, g, make_response, request
 from werkzeug.exceptions import HTTPException
@@ -26,8 +25,8 @@ def create_app(classroom: Classroom | None = None, exercises: Path | None = None
     for module in (practice, student, teacher, downloads):
         app.register_blueprint(module.pages)
     app.add_url_rule("/style.css", "style", _style)
-    app.url_value_preprocessor(_take_secret)
-    app.url_defaults(_put_secret)
+    app.url_value_preprocessor(guards.take_secret)
+    app.url_defaults(guards.put_secret)
     app.before_request(guards.refuse_other_sites)
     app.after_request(guards.add_headers)
     app.register_error_handler(HTTPException, _refusal)
@@ -35,15 +34,6 @@ def create_app(classroom: Classroom | None = None, exercises: Path | None = None
     for logger in (app.logger, logging.getLogger("waitress")):
         logger.addFilter(guards.without_links)
     return app
-
-
-def _take_secret(endpoint: str | None, values: dict[str, Any] | None) -> None:
-    g.secret = (values or {}).pop("secret", "")
-
-
-def _put_secret(endpoint: str, values: dict[str, Any]) -> None:
-    if current_app.url_map.is_endpoint_expecting(endpoint, "secret"):
-        values.setdefault("secret", g.secret)
 
 
 def _style() -> Response:

@@ -2,19 +2,24 @@
 
 import logging
 from collections import defaultdict
+from datetime import datetime
 from pathlib import Path
 from threading import Lock
 
-from stepmark.course.key import Key
+from stepmark.course.issued import Issued
+from stepmark.course.key import Key, Question, Sheet
 from stepmark.course.key_file import read_key
 from stepmark.errors import InputError
 from stepmark.folder import Folder, write_whole
+from stepmark.grading.marks.results import Results
 from stepmark.grading.record.store import Record
 from stepmark.grading.rules import Rules, read_rules, rules_path
+from stepmark.grading.submission import Submission
 from stepmark.tables import csv_bytes
 from stepmark.web.drafts import Drafts
-from stepmark.web.issued import Issued
 from stepmark.web.links import TEACHER, Links
+from stepmark.web.markbook import Markbook
+from stepmark.web.standing import ONLINE, Standing, is_over
 
 
 class Classroom:
@@ -23,25 +28,20 @@ class Classroom:
         self.folder, self.url = folder, url
         self.record, self.links, self.drafts = Record(folder), Links(folder), Drafts(folder)
         self.links_path = folder.record / "links.csv"
-        self.handing_in: defaultdict[str, Lock] = defaultdict(Lock)
-        """By student. Held from judging whether a submission is allowed until it is on record."""
-        self._reading, self._teacher = Lock(), ""
+        self._handing_in: defaultdict[str, Lock] = defaultdict(Lock)
+        self._markbook, self._reading, self._teacher = Markbook(), Lock(), ""
         self._key_seen, self._rules_seen = _stamp(folder.key), _stamp(rules_path(folder))
         key = read_key(folder)
         self._rules, self.rules_fault = read_rules(folder, key), ""
         self._adopt(key)
 
     @property
-    def issued(self) -> Issued:
-        with self._reading:
-            if (stamp := _stamp(self.folder.key)) != self._key_seen:
-                self._adopt(read_key(self.folder))
-                self._key_seen = stamp
-            return self._issued
+    def key(self) -> Key:
+        return self._current()[0]
 
     @property
-    def key(self) -> Key:
-        return self.issued.key
+    def issued(self) -> Issued:
+        return self._current()[1]
 
     @property
     def rules(self) -> Rules:
@@ -57,16 +57,38 @@ class Classroom:
             return self._rules
 
     @property
+    def open_questions(self) -> tuple[Question, ...]:
+        """Those that someone may yet hand in."""
+        return () if is_over(self.rules, datetime.now()) else self.key.questions
+
+    def results(self) -> Results:
+        return self._markbook.results(self.key, self.record.history(), self.rules)
+
+    def standing(self, sheet: Sheet, now: datetime | None = None) -> Standing:
+        history = self.record.history(sheet.student)
+        return Standing(self.key, sheet, history, self.rules, now or datetime.now())
+
+    def hand_in(self, sheet: Sheet, answers: dict[str, str], now: datetime) -> bool:
+        """Put the answers on record if the rules allow it, and say whether they are there."""
+        with self._handing_in[sheet.student]:
+            standing = self.standing(sheet, now)
+            # A double click, or a page sent again, costs no attempt.
+            if standing.latest_online and standing.attempts[-1].answers == answers:
+                return True
+            submission = Submission(sheet.student, sheet.code, answers, ONLINE, now)
+            return not standing.closed and self.record.hand_in(submission, standing.rules.attempts)
+
+    @property
     def teacher_link(self) -> str:
         return f"{self.url}/teacher/{self._teacher}/"
 
     def addresses(self) -> dict[str, str]:
         """Each student's, in the roster's order."""
         secrets = self.links.secrets()
-        return {id: f"{self.url}/sheet/{secrets[id]}/" for id in self._issued.key.sheet}
+        return {id: f"{self.url}/sheet/{secrets[id]}/" for id in self._key.sheet}
 
     def links_table(self) -> bytes:
-        sheets = self._issued.key.sheet
+        sheets = self._key.sheet
         rows = [
             (id, sheets[id].name, sheets[id].email, link) for id, link in self.addresses().items()
         ]
@@ -78,10 +100,17 @@ class Classroom:
             self._publish_links()
         return secret
 
+    def _current(self) -> tuple[Key, Issued]:
+        with self._reading:
+            if (stamp := _stamp(self.folder.key)) != self._key_seen:
+                self._adopt(read_key(self.folder))
+                self._key_seen = stamp
+            return self._key, self._issued
+
     def _adopt(self, key: Key) -> None:
         # A reissue sets the old links aside. The teacher's is carried over, so their page stays.
-        self.links.admit([TEACHER, *key.sheet], {TEACHER: self._teacher})
-        self._issued = Issued(key)
+        self.links.admit(key.sheet, carried=self._teacher)
+        self._key, self._issued = key, Issued([key])
         self._publish_links()
 
     def _publish_links(self) -> None:

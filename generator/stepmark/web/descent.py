@@ -26,14 +26,16 @@ class Descent:
     contours: list[list[Pair]]
     path: list[Pair]
     best: Pair
+    steps: int = STEPS
+    percents: range = PERCENTS
 
 
 def descends(go: Go) -> bool:
     return go.variant.givens.keys() >= {"points", "w0"}
 
 
-def descent(go: Go, percent: int | None = None) -> Descent:
-    known, percent = go.question.known(go.variant), percent or _FIRST_PERCENT
+def descent(go: Go, percent: int = _FIRST_PERCENT) -> Descent:
+    known = go.question.known(go.variant)
     points = [(float(x), float(y)) for x, y in known["points"]]
     if "b0" in known:
         start, axes = (float(known["w0"]), float(known["b0"])), ("w", "b")

@@ -14,8 +14,8 @@ from stepmark.course.key import Sheet
 from stepmark.folder import file_stem
 from stepmark.jobs.export import FORMATS, RETURNS, Exported, export
 from stepmark.jobs.grade import grade
-from stepmark.web.guards import admit_teacher, classroom
-from stepmark.web.pages import attachment, page
+from stepmark.web.guards import admit_teacher
+from stepmark.web.pages import attachment, classroom, page
 from stepmark.writers.handouts.class_set import SHEETS_IN_VOLUME
 from stepmark.writers.typesetting.environment import render
 from stepmark.writers.typesetting.pdf import joined, pdfs

@@ -6,15 +6,14 @@ nothing to ride on: it cannot address a form without knowing the link.
 
 import logging
 import re
-from typing import NoReturn
+from typing import Any, NoReturn
 from urllib.parse import urlsplit
 
-from flask import Response, abort, g, request
+from flask import Response, abort, current_app, g, request
 
 from stepmark.course.key import Sheet
-from stepmark.web.classroom import Classroom
 from stepmark.web.links import TEACHER
-from stepmark.web.pages import site
+from stepmark.web.pages import classroom, site
 
 _SECRET = re.compile(r"(?<=/sheet/)[^/\s]+|(?<=/teacher/)[^/\s]+")
 _HEADERS = {
@@ -29,8 +28,15 @@ _HEADERS = {
 }
 
 
-def classroom() -> Classroom:
-    return site().classroom or abort(404)
+def take_secret(endpoint: str | None, values: dict[str, Any] | None) -> None:
+    """Out of the address, so that no page needs it as an argument."""
+    g.secret = (values or {}).pop("secret", "")
+
+
+def put_secret(endpoint: str, values: dict[str, Any]) -> None:
+    """Into the address of each private page that this one links to."""
+    if current_app.url_map.is_endpoint_expecting(endpoint, "secret"):
+        values.setdefault("secret", g.secret)
 
 
 def admit_student() -> Sheet:
@@ -38,9 +44,8 @@ def admit_student() -> Sheet:
     key = classroom().key
     sheet = key.sheet.get(classroom().links.owner(g.secret) or TEACHER) or _turn_away()
     g.language = key.language_of(sheet)
-    site().allowances.spend(
-        "hand in" if request.endpoint == "student.hand_in" else "link", g.secret
-    )
+    kind = "hand in" if request.endpoint == "student.hand_in" else "link"
+    site().allowances.spend(kind, g.secret)
     return sheet
 
 

@@ -7,7 +7,6 @@ from time import monotonic
 from werkzeug.exceptions import TooManyRequests
 
 MAX_REQUEST_BYTES = 256 * 1024
-"""In bytes."""
 
 PER_MINUTE = {
     # For each link. Handing in is counted apart, so that no amount of typing can block it.

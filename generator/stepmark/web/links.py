@@ -1,7 +1,7 @@
 """Everyone's private link: the secret in it, and whose it is."""
 
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from secrets import token_hex
@@ -20,10 +20,10 @@ _SCHEMA = ("CREATE TABLE links (owner TEXT PRIMARY KEY, secret TEXT UNIQUE)",)
 class Links:
     folder: Folder
 
-    def admit(self, owners: Iterable[str], carried: Mapping[str, str]) -> None:
-        """Give a link to each owner who has none: the one in `carried`, or else a new one."""
+    def admit(self, students: Iterable[str], carried: str) -> None:
+        """Give a link to everyone who has none. The teacher's secret is `carried`, if given."""
+        rows = [(TEACHER, carried or _new_secret()), *((id, _new_secret()) for id in students)]
         with self._transaction() as db:
-            rows = ((owner, carried.get(owner) or _new_secret()) for owner in owners)
             db.executemany("INSERT OR IGNORE INTO links VALUES (?, ?)", rows)
 
     def renew(self, owner: str) -> str:

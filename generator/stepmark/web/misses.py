@@ -7,6 +7,7 @@ from stepmark.exercises.exercise import LEVELS, Level
 from stepmark.exercises.steps import mistakes_of
 from stepmark.grading.marks.results import Marked
 from stepmark.marking.verdict import Status
+from stepmark.phrases import Language
 from stepmark.web.shelf import Go, Shelf
 
 MAX_MISSES = 30
@@ -22,20 +23,41 @@ class Missed(NamedTuple):
     """Empty unless it is one that the exercise lists."""
 
 
+class Summary(NamedTuple):
+    """The misses in one exercise."""
+
+    name: str
+    title: str
+    level: Level
+    """That of the latest."""
+    steps: int
+    mistakes: list[str]
+    """Their titles."""
+
+
 def after(misses: Sequence[Missed], go: Go, marked: Iterable[Marked]) -> list[Missed]:
     """A miss is settled by getting its step right on other numbers, not by a second try."""
     name, listed = go.exercise.name, mistakes_of(go.question.steps)
     kept = list(misses)
     for one in marked:
-        step, mistake = one.blank.step.name, one.verdict.mistake or ""
+        step = one.blank.step.name
         earlier = [old for old in kept if (old.exercise, old.step) == (name, step)]
         if one.verdict.status is Status.CORRECT:
             kept = [old for old in kept if old not in earlier or old.seed == go.seed]
         elif one.verdict.status is Status.WRONG:
-            new = Missed(name, go.question.level, go.seed, step, mistake * (mistake in listed))
+            mistake = one.verdict.mistake if one.verdict.mistake in listed else None
+            new = Missed(name, go.question.level, go.seed, step, mistake or "")
             repeats = [old for old in earlier if old.mistake in ("", new.mistake)]
             kept = [*(old for old in kept if old not in repeats), new]
     return kept[-MAX_MISSES:]
+
+
+def summaries(misses: Sequence[Missed], shelf: Shelf, language: Language) -> Iterator[Summary]:
+    for name in dict.fromkeys(miss.exercise for miss in misses):
+        own = [miss for miss in misses if miss.exercise == name]
+        words = shelf.questions[name].words(language)
+        titles = [words.mistakes[miss.mistake].title for miss in own if miss.mistake]
+        yield Summary(name, words.title, own[-1].level, len(own), titles)
 
 
 def as_cookie(misses: Iterable[Missed]) -> str:

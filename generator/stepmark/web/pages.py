@@ -6,7 +6,7 @@ from functools import cache
 from io import BytesIO
 from typing import Any, cast
 
-from flask import Response, current_app, g, redirect, request, send_file, url_for
+from flask import Response, abort, current_app, g, redirect, request, send_file, url_for
 from jinja2 import Environment
 from werkzeug.wrappers import Response as Redirect
 
@@ -30,6 +30,10 @@ class Site:
 
 def site() -> Site:
     return cast(Site, current_app.extensions["stepmark"])
+
+
+def classroom() -> Classroom:
+    return site().classroom or abort(404)
 
 
 def language() -> Language:

@@ -1,26 +1,27 @@
 """Practice, with no account: a fresh variant, marked at once."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from random import choice
 from secrets import token_hex
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from flask import Blueprint, Response, abort, make_response, request
 from flask.typing import ResponseReturnValue
 
-from stepmark.errors import AuthorError, InputError
+from stepmark.course.issued import Issued
+from stepmark.course.key import Question
 from stepmark.exercises.concepts import concepts
-from stepmark.exercises.exercise import BLANKS, LEVELS
-from stepmark.jobs.personal_cards import practice_deck
+from stepmark.exercises.exercise import LEVELS
 from stepmark.marking.scores import shown, total
 from stepmark.web import misses
-from stepmark.web.descent import PERCENTS, STEPS, descends, descent
+from stepmark.web.descent import PERCENTS, descends, descent
 from stepmark.web.pages import attachment, go_to, language, page, readings, site
-from stepmark.web.preview import preview
+from stepmark.web.preview import preview, previews
 from stepmark.web.shelf import POLICY, Go
-from stepmark.writers.cards.personal import Miss
+from stepmark.writers.cards.drawing import Drills
+from stepmark.writers.cards.formats import FORMATS
+from stepmark.writers.cards.personal import Miss, Practice
 from stepmark.writers.views.feedback import outcome
 from stepmark.writers.views.sheet import question_view
 from stepmark.writers.views.solution import worked_question
@@ -51,13 +52,14 @@ def home() -> str:
     offered = [
         {
             "name": name,
-            "title": shelf.title(name, spoken),
+            "title": question.words(spoken).title,
             "topic": "" if question.is_bank else topics.get(question.topic, ""),
             "closed": _is_closed(name),
         }
         for name, question in shelf.questions.items()
     ]
-    return page("home.html", offered=offered, levels=LEVELS, missed=_described(_misses()))
+    missed = list(misses.summaries(_misses(), shelf, spoken))
+    return page("home.html", offered=offered, levels=LEVELS, missed=missed)
 
 
 @pages.get("/practice/<name>/<level>/")
@@ -78,13 +80,12 @@ def again() -> ResponseReturnValue:
 
 
 @pages.route(_GO, methods=["GET", "POST"])
-def exercise(**address: str) -> Response:
+def exercise(**address: str) -> ResponseReturnValue:
     go, spoken, typed = _allowed(**address), language(), request.form
     view = question_view(go.question, go.variant, spoken)
     marked, missed = go.marked(view, typed), _misses()
     if typed:
         missed = misses.after(missed, go, marked.values())
-    solved = "solution" in typed
     marks = total([one.marks for one in marked.values()])
     out_of = total([one.blank.marks for one in marked.values()])
     rows = [
@@ -97,41 +98,34 @@ def exercise(**address: str) -> Response:
         }
         for blank in view.blanks
     ]
-    response = make_response(
-        page(
-            "exercise.html",
-            go=go,
-            question=view,
-            rows=rows,
-            figures=POLICY.figures,
-            score=shown(marks, out_of) if typed else None,
-            is_perfect=marks == out_of,
-            worked=worked_question(go.question, go.variant, spoken) if solved else None,
-            has_misses=bool(missed),
-            **_slider(go),
-        )
+    html = page(
+        "exercise.html",
+        go=go,
+        question=view,
+        rows=rows,
+        figures=POLICY.figures,
+        score=shown(marks, out_of) if typed else None,
+        is_perfect=marks == out_of,
+        worked=worked_question(go.question, go.variant, spoken) if "solution" in typed else None,
+        has_misses=bool(missed),
+        descent=descent(go) if descends(go) else None,
     )
-    return _keep(response, "misses", misses.as_cookie(missed)) if typed else response
+    return _keep(make_response(html), "misses", misses.as_cookie(missed)) if typed else html
 
 
 @pages.post(f"{_GO}reading")
 def reading(**address: str) -> str:
-    go, spoken = _allowed(**address), language()
-    return readings(
-        {
-            blank: preview(go.question, blank, request.form[blank.id], spoken)
-            for blank in question_view(go.question, go.variant, spoken).blanks
-            if blank.id in request.form
-        }
-    )
+    go = _allowed(**address)
+    view = question_view(go.question, go.variant, language())
+    return readings(previews(go.question, view, request.form))
 
 
 @pages.get(f"{_GO}descent")
 def slider(**address: str) -> str:
-    go, percent = _allowed(**address), request.args.get("percent", type=int)
+    go, percent = _allowed(**address), request.args.get("percent", 0, int)
     if not descends(go) or percent not in PERCENTS:
         abort(404)
-    return page("descent.html", go=go, **_slider(go, percent))
+    return page("descent.html", go=go, descent=descent(go, percent))
 
 
 @pages.get("/practice/mistakes.<any(apkg, pdf, html):format>")
@@ -140,18 +134,12 @@ def deck(format: str) -> ResponseReturnValue:
     missed = [Miss(one.exercise, one.step, one.mistake or None, one.level) for one in _misses()]
     if not missed:
         return go_to(".home")
-    served = site().classroom
-    keys, own = [served.key] if served else [], site().shelf.own
-    try:
-        content = practice_deck(
-            missed, format=format, language=language(), keys=keys, exercises=own
-        )
-    except AuthorError:
-        raise
-    except InputError:
+    practice = Practice(Drills("", _issued(), site().shelf.own))
+    made = practice.deck(missed, language(), {one.exercise for one in _open_questions()})
+    if not made.cards:
         # Every card would have answered a blank on the class's sheets.
         _refuse_as_set()
-    return attachment(f"my-mistakes.{format}", content)
+    return attachment(f"my-mistakes.{format}", FORMATS[format](made))
 
 
 @pages.post("/practice/forget")
@@ -179,36 +167,25 @@ def _refuse_as_set() -> NoReturn:
 
 
 def _is_issued(go: Go) -> bool:
-    served = site().classroom
-    if served is None or BLANKS in go.variant.givens:
-        return False
-    return served.issued.has_data_of(go.exercise, go.variant)
+    return _issued().has(go.exercise, go.question.known(go.variant))
 
 
 def _is_closed(name: str) -> bool:
-    served = site().classroom
-    return served is not None and served.issued.closes(name, served.rules, datetime.now())
+    """A bank's questions have no numbers to vary, so it waits until nobody can hand in."""
+    return any(one.is_bank and one.exercise == name for one in _open_questions())
 
 
-def _slider(go: Go, percent: int | None = None) -> dict[str, Any]:
-    found = descent(go, percent) if descends(go) else None
-    return {"descent": found, "percents": PERCENTS, "steps": STEPS}
+def _issued() -> Issued:
+    return served.issued if (served := site().classroom) else Issued()
+
+
+def _open_questions() -> tuple[Question, ...]:
+    return served.open_questions if (served := site().classroom) else ()
 
 
 def _misses() -> list[misses.Missed]:
     kept = misses.from_cookie(request.cookies.get("misses", ""), site().shelf)
     return [miss for miss in kept if not _is_closed(miss.exercise)]
-
-
-def _described(missed: Iterable[misses.Missed]) -> list[dict[str, Any]]:
-    """For each exercise, its latest level and the titles of the mistakes made in it."""
-    shelf, spoken, found = site().shelf, language(), dict[str, dict[str, Any]]()
-    for name, level, _, _, mistake in missed:
-        about = found.setdefault(name, {"name": name, "count": 0, "mistakes": []})
-        about.update(title=shelf.title(name, spoken), level=level, count=about["count"] + 1)
-        if mistake:
-            about["mistakes"].append(shelf.questions[name].words(spoken).mistakes[mistake].title)
-    return list(found.values())
 
 
 def _keep(response: Response, name: str, value: str) -> Response:

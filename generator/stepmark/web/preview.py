@@ -1,5 +1,6 @@
 """How an answer is being read, shown under its blank. It says nothing of whether it is right."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from stepmark.course.key import Question
@@ -7,7 +8,7 @@ from stepmark.course.marking import read_blank
 from stepmark.notation.reading import Unreadable, is_blank
 from stepmark.phrases import Language
 from stepmark.writers.views.feedback import typeset
-from stepmark.writers.views.sheet import BlankView
+from stepmark.writers.views.sheet import BlankView, QuestionView
 
 
 @dataclass(frozen=True)
@@ -18,15 +19,20 @@ class Preview:
     """Why there is none."""
 
 
+def previews(
+    question: Question, view: QuestionView, typed: Mapping[str, str]
+) -> dict[BlankView, Preview]:
+    """For those of the question's blanks whose ids are in `typed`."""
+    sent = (blank for blank in view.blanks if blank.id in typed)
+    return {blank: preview(question, blank, typed[blank.id], view.language) for blank in sent}
+
+
 def preview(question: Question, blank: BlankView, typed: str, language: Language) -> Preview:
     if blank.options or is_blank(typed):
         return Preview()
+    step = blank.id.removeprefix(f"{question.id}.")
     try:
-        readings = read_blank(question, step_name(question, blank), blank.kind, typed)
+        readings = read_blank(question, step, blank.kind, typed)
     except Unreadable as refusal:
         return Preview(unreadable=refusal.reason(language))
     return Preview(tuple((reading.text, typeset(reading.text)) for reading in readings))
-
-
-def step_name(question: Question, blank: BlankView) -> str:
-    return blank.id.removeprefix(f"{question.id}.")

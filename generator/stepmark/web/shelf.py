@@ -8,14 +8,11 @@ from pathlib import Path
 from stepmark.course.drawing import Drawer
 from stepmark.course.key import Blank, Question, Variant
 from stepmark.course.marking import mark_question
-from stepmark.course.practice import drawer_for
-from stepmark.exercises.concepts import TOPICS
+from stepmark.course.practice import as_taught, drawer_for
 from stepmark.exercises.exercise import Exercise, Level
 from stepmark.exercises.library import Library
 from stepmark.grading.marks.results import Marked
 from stepmark.marking.verdict import Policy
-from stepmark.phrases import Language
-from stepmark.web.preview import step_name
 from stepmark.writers.views.sheet import QuestionView
 
 POLICY = Policy()
@@ -39,7 +36,7 @@ class Go:
     def marked(self, view: QuestionView, typed: Mapping[str, str]) -> dict[str, Marked]:
         """`typed` and the result go by blank id."""
         question, variant = self.question, self.variant
-        blanks = {step_name(question, blank): blank for blank in view.blanks}
+        blanks = dict(zip(variant.answers, view.blanks, strict=True))
         own = {name: typed.get(blank.id, "") for name, blank in blanks.items()}
         marked = {}
         for name, verdict in mark_question(question, variant, own, POLICY, view.language).items():
@@ -58,11 +55,8 @@ class Shelf:
     @cached_property
     def questions(self) -> dict[str, Question]:
         """Each exercise at the standard level, in the order that they are taught."""
-        found = (self.drawer(name, "standard").question for name in Library(self.own).names())
-        return {question.exercise: question for question in sorted(found, key=_place)}
-
-    def title(self, name: str, language: Language) -> str:
-        return self.questions[name].words(language).title
+        drawers = as_taught(self.drawer(name, "standard") for name in Library(self.own).names())
+        return {drawer.exercise.name: drawer.question for drawer in drawers}
 
     def _drawer(self, name: str, level: Level) -> Drawer:
         return drawer_for(name, level, exercises=self.own)
@@ -70,7 +64,3 @@ class Shelf:
     def _go(self, name: str, level: Level, seed: str) -> Go:
         drawer = self.drawer(name, level)
         return Go(drawer.exercise, drawer.question, drawer.draw(f"practice {seed}")[0], seed)
-
-
-def _place(question: Question) -> tuple[int, int]:
-    return (*TOPICS, question.topic).index(question.topic), len(question.steps)

@@ -1,13 +1,16 @@
 """Where a student stands: whether they may hand in, and what they may see."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
 
 from msgspec import json
 
-from stepmark.course.key import Sheet
-from stepmark.grading.record.history import History
+from stepmark.course.key import Key, Sheet
+from stepmark.grading.marks.counting import counted
+from stepmark.grading.marks.results import Result, mark_student
+from stepmark.grading.record.history import History, Received
 from stepmark.grading.rules import Rules
 from stepmark.grading.submission import Submission
 
@@ -17,16 +20,28 @@ ONLINE = "online"
 
 @dataclass(frozen=True)
 class Standing:
+    key: Key
     sheet: Sheet
     history: History
+    """The student's own."""
     rules: Rules
     now: datetime
 
     @property
     def attempts(self) -> list[Submission]:
         """At this sheet, online or in a file."""
-        received = self.history.received.get(self.sheet.student, ())
-        return [one.submission for one in received if one.submission.code == self.sheet.code]
+        submissions = (one.submission for one in self._received)
+        return [one for one in submissions if one.code == self.sheet.code]
+
+    @property
+    def answers(self) -> dict[str, str]:
+        """Those that count, unless they are to other numbers that a quiz drew."""
+        work = counted(self.key, self.sheet, self._received)
+        return work.answers if work.answered(self.sheet) == self.sheet else {}
+
+    @property
+    def result(self) -> Result | None:
+        return mark_student(self.key, self.sheet.student, self.history, self.rules)
 
     @property
     def latest_online(self) -> Submission | None:
@@ -49,7 +64,7 @@ class Standing:
             return "no_attempts"
         if self.is_late and (used or not rules.penalty(1)):
             return "too_late"
-        if rules.release_solutions and (used or not has_time(rules, self.sheet.student, self.now)):
+        if rules.release_solutions and (used or not _has_time(rules, self.sheet.student, self.now)):
             return "released"
         # With marks and no limit they could try until right. With no deadline, nothing holds
         # back the right values in the feedback that the teacher hands out.
@@ -65,8 +80,19 @@ class Standing:
     def sees_solutions(self) -> bool:
         return self.rules.release_solutions and bool(self.closed)
 
+    @property
+    def _received(self) -> Sequence[Received]:
+        return self.history.received.get(self.sheet.student, ())
 
-def has_time(rules: Rules, student: str, now: datetime) -> bool:
+
+def is_over(rules: Rules, now: datetime) -> bool:
+    """Whether solutions are out, and nobody in the class can hand in any more."""
+    # No student has an empty id, so it stands for all who have no extension.
+    students = ("", *rules.extensions)
+    return rules.release_solutions and not any(_has_time(rules, id, now) for id in students)
+
+
+def _has_time(rules: Rules, student: str, now: datetime) -> bool:
     """Whether the student has a deadline that is yet to pass."""
     return rules.due(student) is not None and not rules.days_late(student, now)
 

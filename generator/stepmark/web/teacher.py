@@ -11,14 +11,14 @@ from werkzeug.exceptions import Conflict
 
 from stepmark.course.key import Key, Sheet
 from stepmark.grading.copying.likeness import likenesses
-from stepmark.grading.marks.results import Result, Results, mark_class, mark_student
+from stepmark.grading.marks.results import Result, Results
 from stepmark.grading.review.cases import Case, cases, decision_on
-from stepmark.grading.rules import write_rules
+from stepmark.grading.rules import read_rules, write_rules
 from stepmark.marking.scores import shown
-from stepmark.web.guards import admit_teacher, classroom
+from stepmark.web.guards import admit_teacher
 from stepmark.web.links import TEACHER
-from stepmark.web.pages import go_to, page
-from stepmark.web.standing import Standing, receipt_number
+from stepmark.web.pages import classroom, go_to, page
+from stepmark.web.standing import receipt_number
 from stepmark.writers.results.report import report_page
 from stepmark.writers.views.feedback import feedback_view, right_values
 
@@ -38,7 +38,7 @@ pages.before_request(admit_teacher)
 
 @pages.get("/")
 def overview() -> str:
-    served, results = classroom(), _results()
+    served, results = classroom(), classroom().results()
     waiting = {
         result.student: sum(marked.needs_review for marked in result.blanks.values())
         for result in results.students
@@ -70,10 +70,10 @@ def set_rules() -> ResponseReturnValue:
 
 @pages.get("/review")
 def review() -> str:
-    results = _results()
+    results = classroom().results()
     found = cases(results)
     listed = [
-        (case, _mark_of(case, students), [_beside_key(results, id, case) for id in students])
+        (case, _fingerprint(case, students), [_beside_key(results, id, case) for id in students])
         for case, students in list(found.items())[:MAX_CASES]
     ]
     return _page("review.html", cases=listed, more=len(found) - len(listed))
@@ -81,9 +81,9 @@ def review() -> str:
 
 @pages.post("/review")
 def decide() -> ResponseReturnValue:
-    results = _results()
+    results = classroom().results()
     for case, students in cases(results).items():
-        if _mark_of(case, students) == request.form["case"]:
+        if _fingerprint(case, students) == request.form["case"]:
             _record(results.key, [results.student[id] for id in students], case.blank)
             return go_to(".review")
     raise Conflict
@@ -91,15 +91,15 @@ def decide() -> ResponseReturnValue:
 
 @pages.get("/report")
 def report() -> ResponseReturnValue:
-    results = _results()
+    results = classroom().results()
     return report_page(results, likenesses(results)), {"Content-Security-Policy": _REPORT_POLICY}
 
 
 @pages.get("/student")
 def work() -> str:
-    served, standing = classroom(), _standing()
-    key, sheet = served.key, standing.sheet
-    result = mark_student(key, sheet.student, standing.history, standing.rules)
+    served, sheet = classroom(), _sheet()
+    standing = served.standing(sheet)
+    key, result = standing.key, standing.result
     return _page(
         "work.html",
         standing=standing,
@@ -113,12 +113,12 @@ def work() -> str:
 
 @pages.post("/student/decide")
 def override() -> ResponseReturnValue:
-    key, standing, blank = classroom().key, _standing(), request.form["blank"]
-    result = mark_student(key, standing.sheet.student, standing.history, standing.rules)
+    standing = classroom().standing(_sheet())
+    result, blank = standing.result, request.form["blank"]
     is_as_seen = request.form["seen"] == f"{standing.sheet.code} {len(standing.attempts)}"
     if not (result and is_as_seen and blank in result.blanks):
         abort(409)
-    _record(key, [result], blank)
+    _record(standing.key, [result], blank)
     return go_to(".work", id=result.student, _anchor=f"at-{result.blanks[blank].blank.label}")
 
 
@@ -126,7 +126,9 @@ def override() -> ResponseReturnValue:
 def extend() -> ResponseReturnValue:
     served, student = classroom(), _sheet().student
     with served.folder.locked():
-        times = {id: str(time) for id, time in served.rules.extensions.items()}
+        # The file's own, since the last good rules would overwrite an edit that has a slip in it.
+        others = read_rules(served.folder, served.key).extensions
+        times = {id: str(time) for id, time in others.items()}
         times[student] = request.form["deadline"]
         extensions = {id: time for id, time in times.items() if time}
         write_rules(served.folder, served.key, {"extensions": extensions})
@@ -144,22 +146,12 @@ def renew_own() -> ResponseReturnValue:
     return go_to(".overview", secret=classroom().renew(TEACHER))
 
 
-def _results() -> Results:
-    served = classroom()
-    return mark_class(served.key, served.record.history(), served.rules)
-
-
 def _sheet() -> Sheet:
     # An id may hold a slash or be a dot, so it goes in the query and not in the path.
     return classroom().key.sheet.get(request.args["id"]) or abort(404)
 
 
-def _standing() -> Standing:
-    served, sheet = classroom(), _sheet()
-    return Standing(sheet, served.record.history(sheet.student), served.rules, datetime.now())
-
-
-def _mark_of(case: Case, students: Sequence[str]) -> str:
+def _fingerprint(case: Case, students: Sequence[str]) -> str:
     """Changes with the answer or its students, so that nothing unseen is decided."""
     return sha256(repr((case, students)).encode()).hexdigest()[:16]
 

@@ -1,18 +1,18 @@
 """New numbers for drills: small, certified, and on no sheet that has been issued."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, cached_property
+from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 from stepmark.course.drawing import Drawer
+from stepmark.course.issued import Issued, numbers
 from stepmark.course.key import Key
 from stepmark.course.practice import drawer_for
 from stepmark.errors import InputError, unknown
-from stepmark.exercises.exercise import BLANKS, LEVELS, Choice, Level
+from stepmark.exercises.exercise import LEVELS, Choice, Level
 from stepmark.exercises.library import Library
-from stepmark.exercises.steps import Step, work
-from stepmark.notation.text import restored
-from stepmark.notation.values import Value, Values, entries
+from stepmark.exercises.steps import Step
+from stepmark.notation.values import Values
 from stepmark.writers.cards.drill import Drill
 
 TRIES_AT_A_LEVEL = 25
@@ -22,13 +22,11 @@ Settings = tuple[tuple[str, Choice], ...]
 
 
 class Drills:
-    """Draws for any step of any exercise. The same seed and keys give the same numbers."""
+    """Draws for any step of any exercise. The same seed and sheets give the same numbers."""
 
-    def __init__(self, seed: str, keys: Iterable[Key] = (), exercises: Path | None = None) -> None:
-        """No drill has the numbers of a sheet in `keys`."""
-        self._seed, self._keys, self._exercises = seed, tuple(keys), exercises
-        self.drawer = cache(self._drawer)
-        self._values, self._issued = cache(self._drawn), cache(self._issued_under)
+    def __init__(self, seed: str, issued: Issued, exercises: Path | None = None) -> None:
+        self._seed, self._issued, self._exercises = seed, issued, exercises
+        self.drawer, self._values = cache(self._drawer), cache(self._drawn)
 
     def specimen(self, drawer: Drawer, name: str) -> Drill:
         """A draw that no seed changes, for choosing steps and for cards that show no numbers."""
@@ -41,14 +39,12 @@ class Drills:
         """Drills on `step`, the easiest first, each with numbers of its own."""
         seen = set()
         for source, like in self._sources(drawer, step):
-            data = source.exercise.distinct or tuple(source.question.symbols)
             for attempt in range(TRIES_AT_A_LEVEL):
-                drill = Drill(
-                    source.question, like, self._values(source, f"{self._seed} {attempt}")
-                )
-                numbers = _numbers(drill.inputs, drill.values)
-                if numbers not in seen and not self._is_issued(drill.values, data, drill.inputs):
-                    seen.add(numbers)
+                values = self._values(source, f"{self._seed} {attempt}")
+                drill = Drill(source.question, like, values)
+                own = numbers(drill.inputs, values)
+                if own not in seen and not self._issued.has(source.exercise, values, drill.inputs):
+                    seen.add(own)
                     yield drill
                     if not drill.inputs:
                         return
@@ -71,25 +67,6 @@ class Drills:
                     yield other, like
         yield from last
 
-    def _is_issued(self, values: Values, *groups: tuple[str, ...]) -> bool:
-        return any(names and _numbers(names, values) in self._issued(names) for names in groups)
-
-    def _issued_under(self, names: tuple[str, ...]) -> set[Value]:
-        return {_numbers(names, values) for values in self._sheets if values.keys() >= set(names)}
-
-    @cached_property
-    def _sheets(self) -> list[Values]:
-        """The values of each question on each sheet, and the givens that a teacher has fixed."""
-        found: list[Values] = []
-        for key in self._keys:
-            for question in key.questions:
-                found.append({name: restored(text) for name, text in question.fixed.items()})
-            for variant in (variant for sheet in key.sheets for variant in sheet.questions):
-                if BLANKS not in variant.givens:
-                    question = key.question[variant.id]
-                    found.append(work(question.steps, question.known(variant)))
-        return found
-
     def _drawer(self, exercise: str, level: Level, settings: Settings) -> Drawer:
         return drawer_for(exercise, level, dict(settings), exercises=self._exercises)
 
@@ -111,8 +88,3 @@ def conventions(settings: Mapping[str, Choice]) -> Settings:
 
 def _is_like(one: Step, other: Step) -> bool:
     return (one.prose or one.name) == (other.prose or other.name)
-
-
-def _numbers(names: tuple[str, ...], values: Values) -> Value:
-    """The same points in another order have the same answers, so order does not count."""
-    return tuple(tuple(sorted(map(str, entries(values[name])))) for name in names)

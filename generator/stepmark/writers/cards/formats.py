@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from stepmark.cores import on_all_cores
-from stepmark.errors import InputError
+from stepmark.errors import InputError, unknown
 from stepmark.writers.cards.anki import apkg
 from stepmark.writers.cards.deck import Deck
 from stepmark.writers.cards.quizlet import tsv
@@ -19,13 +19,10 @@ FORMATS: dict[str, Callable[[Deck], bytes]] = {
 }
 
 
-def known_format(ending: str) -> str:
-    name = ending.lower().removeprefix(".")
-    if name not in FORMATS:
-        raise InputError(
-            f"a deck's format, which is its file's ending, is one of: {', '.join(FORMATS)}"
-        )
-    return name
+def known_format(name: str) -> str:
+    if (format := name.lower().removeprefix(".")) not in FORMATS:
+        raise InputError(unknown("format", name, FORMATS))
+    return format
 
 
 def deck_files(decks: Sequence[Deck], format: str) -> Iterator[bytes]:

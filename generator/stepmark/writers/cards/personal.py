@@ -1,6 +1,6 @@
 """A student's own cards: the steps that they missed, the mistakes that they made, new drills."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
@@ -18,9 +18,9 @@ from stepmark.grading.marks.release import Release
 from stepmark.grading.marks.results import Marked, Results
 from stepmark.grading.record.history import History
 from stepmark.marking.verdict import Status
-from stepmark.phrases import Language
+from stepmark.phrases import Language, phrases
 from stepmark.writers.cards.concepts import misconception_card
-from stepmark.writers.cards.deck import Card, in_order
+from stepmark.writers.cards.deck import Card, Deck, in_order
 from stepmark.writers.cards.drawing import Drills
 from stepmark.writers.cards.drill import Drill, shape
 from stepmark.writers.cards.steps import StepCards
@@ -52,6 +52,12 @@ class Practice:
             for about, card in self._cards(miss, language).items():
                 found.setdefault(about, card)
         return in_order({card.id: card for card in found.values()}.values())
+
+    def deck(self, misses: Iterable[Miss], language: Language, in_use: Container[str]) -> Deck:
+        """A deck for anyone at all, while a class can still hand in the exercises `in_use`."""
+        safe = (one for one in misses if not (one.exercise in in_use and self.gives_away(one)))
+        title = phrases("cards", language)["practice"]
+        return Deck(title, language, self.cards(safe, language), "practice")
 
     def _gives_away(self, miss: Miss) -> bool:
         """Whether its cards would answer that blank on other sheets, even with new numbers."""

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from stepmark.exercises.exercise import BLANKS
 from stepmark.exercises.steps import Step
 from stepmark.notation.decimals import decimal_text
 from stepmark.notation.latex import is_measured, value_latex
@@ -68,7 +67,7 @@ class StepCards:
     def drill(self, number: int = 1, warning: str | None = None) -> Card:
         """`warning` is a mistake to point out on the back."""
         drill, step, value = self._drill, self._step, self._drill.values[self._step.name]
-        words, told = self._prose.of(step), drill.stands_alone or BLANKS in drill.values
+        words, told = self._prose.of(step), drill.stands_alone or drill.question.is_bank
         ask = self._wording.ask(step)
         front = _paragraphs(
             "" if told else self._wording.fill(self._prose.statement),

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from stepmark.course.drawing import Drawer
 from stepmark.course.key import Question
+from stepmark.course.practice import as_taught
 from stepmark.exercises.concepts import TOPICS, concepts
-from stepmark.exercises.exercise import BLANKS
-from stepmark.exercises.library import Library
 from stepmark.notation.formula import formula
 from stepmark.notation.values import entries
 from stepmark.phrases import Language
@@ -33,11 +32,6 @@ class Chosen(NamedTuple):
     mistake: str | None
 
 
-def course_topics(drawers: Sequence[Drawer]) -> list[str]:
-    """Ours as they are taught, and then a teacher's own."""
-    return list(dict.fromkeys([*TOPICS, *(one.exercise.topic for one in drawers)]))
-
-
 def course_cards(
     drawers: Sequence[Drawer], set_here: Collection[str] | None, drills: Drills, language: Language
 ) -> tuple[Card, ...]:
@@ -46,7 +40,7 @@ def course_cards(
     A step that several of `drawers` share belongs to the first to be taught, even if only a later
     one is set, so that it has the same cards in every deck.
     """
-    drawers = _as_taught(drawers)
+    drawers = as_taught(drawers)
     here = [one.question for one in drawers if set_here is None or one.exercise.name in set_here]
     asked = ((question, step) for question in here for step in question.steps if step.asked)
     wanted = set(chain.from_iterable(starmap(skills, asked)))
@@ -59,19 +53,8 @@ def course_cards(
     return in_order(chain(*(concept_cards(topic, language) for topic in taught), cards))
 
 
-def _as_taught(drawers: Sequence[Drawer]) -> list[Drawer]:
-    """A teacher's exercises come last, so that they take none of the steps of ours."""
-    ours, topics = Library().names(), course_topics(drawers)
-
-    def place(drawer: Drawer) -> tuple[bool, int, int]:
-        exercise = drawer.exercise
-        return exercise.name not in ours, topics.index(exercise.topic), len(drawer.question.steps)
-
-    return sorted(drawers, key=place)
-
-
 def _topics_of(question: Question) -> Collection[str]:
-    if BLANKS not in question.symbols:
+    if not question.is_bank:
         return [question.topic]
     # A bank of questions is on one concept, or on them all.
     return [topic for topic in TOPICS if topic == question.settings.get("topic")] or TOPICS
@@ -93,7 +76,7 @@ def _chosen(drawers: Sequence[Drawer], drills: Drills) -> Iterator[Chosen]:
     formulas = (key for concept in concepts("en").values() for key in concept.formulas.values())
     taught = {subject(key.lead) for key in formulas}
     practised, warned = set[tuple[str, ...]](), set[str | None]()
-    for drawer in (one for one in drawers if BLANKS not in one.question.symbols):
+    for drawer in (one for one in drawers if not one.question.is_bank):
         question = drawer.question
         asked = [drills.specimen(drawer, step.name) for step in question.steps if step.asked]
         mistakes: dict[str, str | None] = {}
