@@ -4,12 +4,12 @@ import pytest
 
 from stepmark import cores
 from stepmark.progress import silently
-from stepmark.writers.exports import canvas, editable, latex, moodle
+from stepmark.writers.exports import canvas, docx, editable, latex, moodle
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
 
 
-@pytest.mark.parametrize("format", [moodle, canvas, latex])
+@pytest.mark.parametrize("format", [moodle, canvas, latex, docx])
 def test_an_export_does_not_depend_on_the_number_of_cores(make_key, monkeypatch, format):
     key = make_key(students=7)
     monkeypatch.setattr(cores, "_WORTH_A_WORKER", 1)

@@ -1,12 +1,12 @@
 import re
 import shutil
 import subprocess
-import sys
 from io import BytesIO
 from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
 import pytest
+from docx import Document
 from msgspec.structs import replace
 from pypdfium2 import PdfDocument
 
@@ -65,6 +65,20 @@ def test_word_files_have_equations_and_keep_text_as_text(key):
     assert solution.find(".//{*}drawing") is not None
 
 
+@pytest.mark.parametrize(("paper", "width"), [("a4", 210), ("letter", 216)])
+def test_another_library_finds_every_part_of_a_word_file(key, paper, width):
+    _, (_, solution) = docx.write(replace(key, paper=paper), silently).content
+    document = Document(BytesIO(solution))
+    (section,), (picture,) = document.sections, document.inline_shapes
+    assert (round(section.page_width.mm), picture.width.cm) == (width, 16)
+    assert key.sheets[0].code in section.footer.paragraphs[0].text
+    assert {"Title", "Heading 1", "List Bullet"} <= {p.style.name for p in document.paragraphs}
+    (image,) = document.part.package.image_parts
+    assert image.image.px_width / image.image.px_height == pytest.approx(
+        picture.width / picture.height
+    )
+
+
 @pytest.mark.skipif(not shutil.which("xelatex"), reason="needs XeLaTeX")
 def test_latex_compiles_and_keeps_text_as_text(key, tmp_path):
     for name, content in latex.write(key, silently).content:
@@ -118,11 +132,3 @@ def test_a_bad_format_or_place_is_refused(run, folder, to, out, why):
     result = run("export", folder, "--to", to, "--out", folder / out)
     assert (result.exit_code, sorted(folder.rglob("*"))) == (2, before)
     assert why in result.output
-
-
-def test_the_missing_extra_is_named(run, folder, monkeypatch):
-    monkeypatch.setitem(sys.modules, "docx", None)
-    for name in ("docx", "word"):
-        monkeypatch.delitem(sys.modules, f"stepmark.writers.exports.{name}")
-    result = run("export", folder, "--to", "docx")
-    assert result.exit_code == 2 and "pip install python-docx" in result.output

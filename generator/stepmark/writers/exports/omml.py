@@ -97,6 +97,7 @@ def _tag(name: str, body: str) -> str:
     return f"<m:{name}>{body}</m:{name}>"
 
 
+@lru_cache(maxsize=4096)
 def _run(text: str, style: str = "") -> str:
     if not text:
         return ""

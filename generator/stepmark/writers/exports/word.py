@@ -6,33 +6,28 @@ from functools import cache, partial
 from html import escape
 from io import BytesIO
 
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from pypdfium2 import PdfDocument
 
-from stepmark.errors import InputError
 from stepmark.phrases import TEMPLATES
 from stepmark.writers.exports.omml import omml
 from stepmark.writers.typesetting import markup
 from stepmark.writers.typesetting.wrapping import paper_rows
 from stepmark.writers.views.lines import Line
 from stepmark.writers.views.sheet import Header
+from stepmark.writers.zips import zipped
 
-try:
-    from docx import Document
-    from docx.oxml import parse_xml
-    from docx.shared import Mm
-except ModuleNotFoundError:
-    raise InputError(
-        "Word files need stepmark's optional extra 'docx'; run `pip install python-docx`"
-    ) from None
-
-_PAPER = {"a4": (210, 297), "letter": (215.9, 279.4)}
-_TEXT_WIDTH = 166
-"""In millimetres. The styles' tab stops are set for it."""
+_PARTS = ("styles", "numbering", "settings", "footer")
+"""Each is a template, and in the package it is named for its kind."""
+_TEMPLATE_OF = {
+    "[Content_Types].xml": "content-types.xml",
+    "_rels/.rels": "package.rels",
+    "word/_rels/document.xml.rels": "document.rels",
+    **{f"word/{part}.xml": f"{part}.xml" for part in ("document", *_PARTS)},
+}
+_TAG = re.compile(r"<(?!w:tc>)[^>]*>")
+"""Any but the one that starts a cell."""
 _NOT_IN_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
-_NAMESPACES = (
-    'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
-    'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
-)
 
 # Prose is written inside a run, so whatever is not plain text ends that run and starts another.
 _START, _END = '<w:r><w:t xml:space="preserve">', "</w:t></w:r>"
@@ -52,7 +47,7 @@ def _styled(body: str, style: str) -> str:
 def _table(rows: str) -> str:
     look = '<w:tblStyle w:val="Ruled"/><w:tblW w:w="0" w:type="auto"/><w:jc w:val="center"/>'
     # Word fits columns to what they hold, but LibreOffice needs to be told.
-    cells = [re.sub(r"<(?!w:tc>).*?>", "", row).split("<w:tc>")[1:] for row in rows.split("<w:tr>")]
+    cells = [_TAG.sub("", row).split("<w:tc>")[1:] for row in rows.split("<w:tr>")]
     longest = (max(map(len, column)) for column in zip(*cells[1:], strict=True))
     columns = "".join(f'<w:gridCol w:w="{700 + 130 * length}"/>' for length in longest)
     grid = f"<w:tblPr>{look}</w:tblPr><w:tblGrid>{columns}</w:tblGrid>"
@@ -95,8 +90,8 @@ _TARGET = markup.Target(partial(markup.patterned, _PATTERNS, _text), _maths)
 class Word:
     def __init__(self, header: Header) -> None:
         self._header = header
-        self._body: list[str | bytes] = []
-        """Paragraphs and tables as XML, and pictures as PNG."""
+        self._body: list[str] = []
+        self._pictures: list[bytes] = []
 
     def plain(self, text: str, style: str = "Normal") -> None:
         self._body.append(_paragraph(_text(text), style))
@@ -135,24 +130,26 @@ class Word:
 
     def picture(self, pdf: bytes) -> None:
         with PdfDocument(pdf) as pages:
-            pages[0].render(scale=3).to_pil().save(png := BytesIO(), "png")
-        self._body.append(png.getvalue())
+            image = pages[0].render(scale=3, rev_byteorder=True, prefer_bgrx=True).to_pil()
+        # At this quality it looks the same as a PNG, which takes seven times as long to make.
+        image.save(jpeg := BytesIO(), "jpeg", quality=92, subsampling=0)
+        self._pictures.append(jpeg.getvalue())
+        number, aspect = len(self._pictures), image.height / image.width
+        self._body.append(_template("picture.xml").render(number=number, aspect=aspect))
 
     def saved(self) -> bytes:
-        document = Document(BytesIO(_empty(self._header.paper)))
-        end = document.element.body[-1]
-        for part in self._body:
-            if isinstance(part, bytes):
-                document.add_picture(BytesIO(part), width=Mm(160))
-                continue
-            for element in parse_xml(
-                f"<w:body {_NAMESPACES}>{part.replace(_START + _END, '')}</w:body>"
-            ):
-                end.addprevious(element)
-        foot = f"{self._header.student} · {self._header.code}"
-        document.sections[0].footer.paragraphs[0].text = _NOT_IN_XML.sub(" ", foot)
-        document.save(content := BytesIO())
-        return content.getvalue()
+        """The `.docx` file: a zip of XML parts and pictures (ECMA-376 part 2)."""
+        header = self._header
+        context = {
+            "body": "".join(self._body).replace(_START + _END, ""),
+            "footer": _paragraph(_text(f"{header.student} · {header.code}"), "Footer"),
+            "paper": header.paper,
+            "parts": _PARTS,
+            "pictures": self._pictures,
+        }
+        parts = [(path, _template(name).render(context)) for path, name in _TEMPLATE_OF.items()]
+        media = [(f"word/media/picture{n}.jpeg", jpeg) for n, jpeg in enumerate(self._pictures, 1)]
+        return zipped([*parts, *media], quickly=True)
 
 
 def _phrase(markdown: str) -> str:
@@ -160,14 +157,7 @@ def _phrase(markdown: str) -> str:
 
 
 @cache
-def _empty(paper: str) -> bytes:
-    """The library's blank document, with our styles and paper."""
-    document = Document()
-    document.styles.element[:] = parse_xml((TEMPLATES / "docx" / "styles.xml").read_bytes())
-    document.core_properties.author = document.core_properties.comments = ""
-    section, (width, height) = document.sections[0], _PAPER[paper]
-    section.page_width, section.page_height = Mm(width), Mm(height)
-    section.left_margin = section.right_margin = Mm((width - _TEXT_WIDTH) / 2)
-    section.top_margin = section.bottom_margin = Mm(22)
-    document.save(content := BytesIO())
-    return content.getvalue()
+def _template(name: str) -> Template:
+    loader = FileSystemLoader(TEMPLATES / "docx")
+    jinja = Environment(loader=loader, undefined=StrictUndefined, autoescape=True, trim_blocks=True)
+    return jinja.get_template(name)
