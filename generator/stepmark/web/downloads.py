@@ -18,7 +18,8 @@ from stepmark.web.guards import admit_teacher
 from stepmark.web.pages import attachment, classroom, page
 from stepmark.writers.handouts.class_set import SHEETS_IN_VOLUME
 from stepmark.writers.typesetting.environment import render
-from stepmark.writers.typesetting.pdf import joined, pdfs
+from stepmark.writers.typesetting.pdf import joined
+from stepmark.writers.typesetting.presses import pdfs
 from stepmark.writers.views.sheet import sheet_view
 from stepmark.writers.zips import zipped
 

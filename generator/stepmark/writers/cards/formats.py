@@ -8,7 +8,8 @@ from stepmark.writers.cards.anki import apkg
 from stepmark.writers.cards.deck import Deck
 from stepmark.writers.cards.quizlet import tsv
 from stepmark.writers.typesetting.environment import render
-from stepmark.writers.typesetting.pdf import pdf, pdfs
+from stepmark.writers.typesetting.pdf import pdf
+from stepmark.writers.typesetting.presses import pdfs
 from stepmark.writers.typesetting.wrapping import narrow_pieces
 
 FORMATS: dict[str, Callable[[Deck], bytes]] = {

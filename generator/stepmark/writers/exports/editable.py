@@ -10,7 +10,7 @@ from stepmark.folder import file_stem
 from stepmark.progress import Progress
 from stepmark.writers.typesetting.environment import render
 from stepmark.writers.typesetting.pages import batches
-from stepmark.writers.typesetting.pdf import pdfs
+from stepmark.writers.typesetting.presses import pdfs
 from stepmark.writers.views.sheet import SheetView, sheet_view
 from stepmark.writers.views.solution import SolutionView, figure_of, solution_view
 from stepmark.writers.views.wording import Wording

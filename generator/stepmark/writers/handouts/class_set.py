@@ -8,7 +8,8 @@ from stepmark.folder import file_stem
 from stepmark.progress import Progress, silently
 from stepmark.writers.typesetting.environment import render
 from stepmark.writers.typesetting.pages import Page, batches, write_pages
-from stepmark.writers.typesetting.pdf import joined, pdfs
+from stepmark.writers.typesetting.pdf import joined
+from stepmark.writers.typesetting.presses import pdfs
 from stepmark.writers.views.marking_key import key_entries
 from stepmark.writers.views.sheet import sheet_view
 from stepmark.writers.views.solution import solution_view
@@ -36,9 +37,9 @@ def write_handouts(
         folder.mkdir(parents=True, exist_ok=True)
 
     def pages(sheet: Sheet) -> Iterator[Page]:
-        stem = file_stem(sheet.student)
-        yield Page("sheet", handouts / stem, {"sheet": sheet_view(key, sheet), "stem": stem})
-        yield Page("solution", solutions / stem, {"solution": solution_view(key, sheet)})
+        stem, view = file_stem(sheet.student), sheet_view(key, sheet)
+        yield Page("sheet", handouts / stem, {"sheet": view, "stem": stem})
+        yield Page("solution", solutions / stem, {"solution": solution_view(key, sheet, view)})
 
     write_pages(pages, sheets, formats, templates, progress, "Writing sheets")
     if "pdf" in formats:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from stepmark.cores import on_all_cores
 from stepmark.progress import Progress
 from stepmark.writers.typesetting.environment import render
-from stepmark.writers.typesetting.pdf import pdfs
+from stepmark.writers.typesetting.presses import pdfs
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ def write_pages(
     label: str,
 ) -> None:
     def rendered(student: T) -> list[tuple[Path, str]]:
-        """Writes the web pages, and returns the PDFs' sources for Typst's threads."""
+        """Writes the web pages, and returns the PDFs' sources for the presses."""
         sources = []
         for template, path, context in pages_of(student):
             if "html" in formats:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from stepmark.course.key import Cover, Key, Question, Sheet, Variant, label
 from stepmark.exercises.exercise import BLANKS
@@ -19,8 +20,7 @@ from stepmark.writers.views.wording import Wording
 _MATHS = re.compile(r"\$.*?\$")
 
 
-@dataclass(frozen=True, slots=True)
-class BlankView:
+class BlankView(Struct, frozen=True):
     id: str
     label: str
     part: str
@@ -41,8 +41,7 @@ class BlankView:
         return any(len(_MATHS.sub("", option.text).encode()) > 18 for option in self.options)
 
 
-@dataclass(frozen=True, slots=True)
-class QuestionView:
+class QuestionView(Struct, frozen=True):
     number: int
     language: Language
     title: str
@@ -58,8 +57,7 @@ class QuestionView:
     blanks: tuple[BlankView, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Header:
+class Header(Struct, frozen=True):
     """Whose document this is. All of it is plain."""
 
     title: str
@@ -71,8 +69,7 @@ class Header:
     paper: str
 
 
-@dataclass(frozen=True, slots=True)
-class SheetView:
+class SheetView(Struct, frozen=True):
     assignment: str
     header: Header
     cover: Cover | None

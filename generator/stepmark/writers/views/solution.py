@@ -1,8 +1,9 @@
 """What a worked solution says, in no particular format."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from stepmark.course.key import FIRST_WRONG, Key, Question, Sheet, Variant, label
 from stepmark.exercises.exercise import BLANKS
@@ -15,7 +16,14 @@ from stepmark.phrases import Language, phrases
 from stepmark.writers.pictures.figure import Plot, plot
 from stepmark.writers.views.lines import Line, line, symbols, worked_line
 from stepmark.writers.views.options import Option, right_option
-from stepmark.writers.views.sheet import Header, QuestionView, header, parts, question_view
+from stepmark.writers.views.sheet import (
+    Header,
+    QuestionView,
+    SheetView,
+    parts,
+    question_view,
+    sheet_view,
+)
 from stepmark.writers.views.wording import Wording
 
 MAX_TABLE_ROWS = 20
@@ -25,16 +33,14 @@ _DRAWABLE = 10**50
 """Pictures are worked in floats, so numbers that are larger, or as much smaller, get none."""
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(Struct, frozen=True):
     """LaTeX cells, with a row for each point."""
 
     head: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
 
 
-@dataclass(frozen=True, slots=True)
-class WorkedStep:
+class WorkedStep(Struct, frozen=True):
     name: str
     label: str
     """Its blank's label, or its line's number in brackets. Empty if the sheet has neither."""
@@ -49,8 +55,7 @@ class WorkedStep:
     """For a choice, the right option."""
 
 
-@dataclass(frozen=True, slots=True)
-class WorkedQuestion:
+class WorkedQuestion(Struct, frozen=True):
     question: QuestionView
     planted: str
     """In "find the error", where the mistake is and what it is."""
@@ -60,29 +65,32 @@ class WorkedQuestion:
     checks: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class SolutionView:
+class SolutionView(Struct, frozen=True):
     header: Header
     questions: tuple[WorkedQuestion, ...]
 
 
-def solution_view(key: Key, sheet: Sheet) -> SolutionView:
-    questions = (
-        worked_question(key.question[variant.id], variant, key.language_of(sheet), number)
-        for number, variant in enumerate(sheet.questions, 1)
-    )
-    return SolutionView(header(key, sheet), tuple(questions))
+def solution_view(key: Key, sheet: Sheet, printed: SheetView | None = None) -> SolutionView:
+    """`printed` is the sheet's own view, for a caller that has made it already."""
+    printed = printed or sheet_view(key, sheet)
+    pairs = zip(sheet.questions, printed.questions, strict=True)
+    questions = [_solved(key.question[variant.id], variant, view) for variant, view in pairs]
+    return SolutionView(printed.header, tuple(questions))
 
 
 def worked_question(
     question: Question, variant: Variant, language: Language, number: int = 1
 ) -> WorkedQuestion:
     """One question and its solution, as they are printed in the place `number`."""
-    wording = Wording(question, question.values(variant), language)
+    return _solved(question, variant, question_view(question, variant, language, number))
+
+
+def _solved(question: Question, variant: Variant, view: QuestionView) -> WorkedQuestion:
+    wording = Wording(question, question.values(variant), view.language)
     return WorkedQuestion(
-        question=question_view(question, variant, language, number),
+        question=view,
         planted=_planted(variant, wording),
-        steps=tuple(_steps(variant, wording, number)),
+        steps=tuple(_steps(variant, wording, view.number)),
         figure=figure_of(wording),
         lesson=wording.fill(wording.prose.lesson),
         checks=tuple(filter(str.strip, map(wording.fill, wording.prose.checks))),
