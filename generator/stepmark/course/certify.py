@@ -30,13 +30,16 @@ def holds(test: Callable[[Values], Value], values: Values) -> bool:
 
 def digits(values: Values, asked: Sequence[str]) -> int:
     """How many digits the answers have: a measure of how much arithmetic they take."""
-    total = 0
-    for entry in entries(tuple([values[name] for name in asked])):
-        for number in coefficients(entry).values() if is_expression(entry) else [entry]:
-            if type(number) is Rational:
-                length = len(str(abs(number))) - (number.denominator != 1)
-                total += length if length < _MAX_ENTRY_DIGITS else _IRRATIONAL_DIGITS
-    return total
+    return _digits(tuple([values[name] for name in asked]))
+
+
+def _digits(value: Value) -> int:
+    if type(value) is Rational:
+        length: int = len(str(abs(value))) - (value.denominator != 1)
+        return length if length < _MAX_ENTRY_DIGITS else _IRRATIONAL_DIGITS
+    if is_expression(value):
+        return sum(map(_digits, coefficients(value).values()))
+    return sum(map(_digits, value)) if type(value) is tuple else 0
 
 
 class Mistakes:
@@ -63,6 +66,6 @@ class Mistakes:
                 if not apart(made[mistake], values[name], figures, coarsely=True):
                     del made[mistake]
                     yield name, mistake
-            for one, other in combinations(made, 2):
-                if not apart(made[one], made[other], figures):
+            for (one, first), (other, second) in combinations(made.items(), 2):
+                if not apart(first, second, figures):
                     yield name, one, other

@@ -1,6 +1,6 @@
 """Drawing a question's variants: sample the givens, and keep only what is fair to set."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -64,6 +64,7 @@ class Drawer:
         self._unknowns = unknowns(question.unknowns)
         self._irrational = any(formula(step.formula).irrational for step in self._steps)
         self._mistakes = Mistakes(self._steps, figures)
+        self._hiding = defaultdict[str, int](int)
         if remedy := self._unmet(self._fixed):
             raise InputError(remedy)
 
@@ -178,6 +179,7 @@ class Drawer:
                     raise Unsuitable("the answers are unusually long or short")
                 for hidden in self._hidden(values):
                     if hidden not in excused:
+                        self._hiding[hidden[0]] += 1
                         raise Unsuitable(
                             f"the numbers hide {' or '.join(hidden[1:])} at '{hidden[0]}'"
                         )
@@ -191,7 +193,9 @@ class Drawer:
         if self._narrowed:
             # A choice with no blanks before it has too few answers to tell mistakes apart.
             asked = tuple(name for name in asked if not isinstance(values[name], bool | str))
-        return self._mistakes.hidden(values, asked)
+        # Most draws are thrown away here, so look first where the others failed.
+        likeliest = sorted(asked, key=self._hiding.__getitem__, reverse=True)
+        return self._mistakes.hidden(values, likeliest)
 
     def _none_found(self, failures: Counter[str]) -> TooFewVariants:
         causes = "; ".join(cause for cause, _ in failures.most_common(3))

@@ -1,6 +1,7 @@
 """The data that most exercises start from: a few whole points round a tidy line."""
 
 from fractions import Fraction
+from operator import mul
 from random import Random
 
 from stepmark.exercises.exercise import Given, Known, Setting
@@ -8,6 +9,7 @@ from stepmark.exercises.steps import Step
 from stepmark.notation.decimals import unit
 from stepmark.notation.values import Kind, Number, Rational, Value
 
+_NOISE = (-2, -1, 0, 1, 2, 3)
 _HALVES = [Fraction(n, 2) for n in (1, 3, 4, 5, 6)]
 _FINER = [Fraction(n, 4) for n in (3, 5, 7, 9)] + [Fraction(n, 5) for n in (3, 4, 6, 7, 8, 9, 12)]
 
@@ -32,14 +34,14 @@ def draw_points(rng: Random, known: Known) -> list[tuple[int, int]] | None:
         return None
     # Deviations from the mean, times the size, so that everything stays whole.
     spread = [size * x - sum(xs) for x in xs]
+    sxx = sum(map(mul, spread, xs))
     for _ in range(50):
         slope, height = rng.choice(slopes), rng.choice(heights)
         rise, run = slope.numerator, slope.denominator
         line = [height + rise * d // (run * size) for d in spread]
-        ys = [y + rng.randint(-2, 3) for y in line[:-1]]
-        wanted = rise * sum(d * x for d, x in zip(spread, xs, strict=True))
-        so_far = run * sum(d * y for d, y in zip(spread, ys, strict=False))
-        last, remainder = divmod(wanted - so_far, run * spread[-1])
+        ys = [y + rng.choice(_NOISE) for y in line[:-1]]
+        so_far = sum(map(mul, spread, ys))
+        last, remainder = divmod(rise * sxx - run * so_far, run * spread[-1])
         if not remainder and abs(last - line[-1]) <= 3:
             ys.append(last)
             collinear = len({run * y - rise * x for x, y in zip(xs, ys, strict=True)}) == 1

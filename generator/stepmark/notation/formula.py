@@ -9,7 +9,7 @@ from stepmark.errors import unknown
 from stepmark.notation.evaluate import evaluator
 from stepmark.notation.functions import IRRATIONAL, NUMERIC, Operations, simplest
 from stepmark.notation.tree import Call, Constant, Name, Node, walk
-from stepmark.notation.values import Rational, Value, Values, each
+from stepmark.notation.values import Rational, Value, Values
 
 _OPERATORS: dict[type[ast.AST], str] = {
     ast.Add: "+",
@@ -59,7 +59,7 @@ class Formula:
         if work is None:
             work = self._evaluators[id(operations)] = evaluator(self.tree, operations)
         value = work(values)
-        return value if type(value) is Rational else each(simplest, value)
+        return value if type(value) is Rational else simplest(value)
 
 
 formula = lru_cache(maxsize=4096)(Formula)

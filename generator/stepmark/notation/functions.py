@@ -62,6 +62,14 @@ def _power(base: Value, exponent: Number) -> Value:
     return base ** int(exponent) if exponent >= 0 else _divide(ONE, base ** int(-exponent))
 
 
+def _raised(base: Value, exponent: Value) -> Value:
+    # Most powers are the squares of a list, and a product needs none of a power's checks.
+    return _times(base, base) if exponent == 2 else _powers(base, exponent)
+
+
+_times, _powers = _entrywise(operator.mul), _entrywise(_power)
+
+
 def _terms(value: Value) -> tuple[Value, ...]:
     if not isinstance(value, tuple) or not value:
         raise Undefined("a list was expected")
@@ -213,8 +221,10 @@ def _exact_root(number: Value) -> Value:
 
 def simplest(value: Value) -> Value:
     """The plainest type that holds `value`, so that equal values look alike."""
-    if isinstance(value, Rational):
+    if type(value) is Rational:
         return value
+    if type(value) is tuple:
+        return tuple(map(simplest, value))
     if hasattr(value, "is_Rational"):
         value = value.expand(log=False)
         return Rational(value.p, value.q) if value.is_Rational else value
@@ -232,9 +242,9 @@ def _ordering(compare: Callable[[Any, Any], Any]) -> Callable[[Value, Value], Va
 OPERATIONS: Operations = {
     "+": _entrywise(operator.add),
     "-": _entrywise(operator.sub),
-    "*": _entrywise(operator.mul),
+    "*": _times,
     "/": _entrywise(_divide),
-    "^": _entrywise(_power),
+    "^": _raised,
     "@": _product,
     "negative": partial(each, operator.neg),
     "==": _ordering(operator.eq),

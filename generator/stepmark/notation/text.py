@@ -1,11 +1,12 @@
 """Exact values as plain text, as keys and `--json` hold them, and back."""
 
 import re
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from stepmark.notation.formula import FormulaError, formula
 from stepmark.notation.functions import NUMERIC, Operations
-from stepmark.notation.values import Rational, Undefined, Value, unknowns
+from stepmark.notation.values import Number, Rational, Undefined, Value, unknowns
 
 Stored: TypeAlias = str | list[Any]
 
@@ -28,14 +29,19 @@ def as_typed(text: Stored) -> str:
     return text if isinstance(text, str) else f"[{', '.join(map(as_typed, text))}]"
 
 
+@lru_cache(maxsize=4096)
+def _rational(text: str) -> Number | None:
+    return Rational(text) if _RATIONAL.fullmatch(text) else None
+
+
 def restored(text: Stored, names: tuple[str, ...] = (), operations: Operations = NUMERIC) -> Value:
     """The value of stored text, in the unknowns `names`. Any other lone word is a label."""
     if isinstance(text, list) and text:
         return tuple([restored(part, names, operations) for part in text])
     if not isinstance(text, str):
         raise FormulaError(f"{text!r} is not a value; write numbers in quotes")
-    if _RATIONAL.fullmatch(text):
-        return Rational(text)
+    if (number := _rational(text)) is not None:
+        return number
     if text.isidentifier() and text not in (*names, "true", "false", "pi"):
         return text
     try:

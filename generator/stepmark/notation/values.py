@@ -71,14 +71,18 @@ def entries(value: Value) -> list[Value]:
     """The entries of a vector or a matrix, row by row. Anything else is its own only entry."""
     if not isinstance(value, tuple):
         return [value]
+    if tuple not in map(type, value):
+        return list(value)
     return [entry for part in value for entry in entries(part)]
 
 
 def each(change: Callable[[Value], Value], value: Value) -> Value:
     """`value` with `change` made to every entry."""
-    if isinstance(value, tuple):
-        return tuple([each(change, part) for part in value])
-    return change(value)
+    if not isinstance(value, tuple):
+        return change(value)
+    if tuple not in map(type, value):
+        return tuple(map(change, value))
+    return tuple([each(change, part) for part in value])
 
 
 def reshaped(flat: Iterable[Value], like: Value) -> Value:
@@ -89,8 +93,10 @@ def reshaped(flat: Iterable[Value], like: Value) -> Value:
 
 def exact(plain: Any) -> Value:
     """The value of plain Python data: integers and `Fraction`s, in lists or alone."""
+    if type(plain) is int:
+        return Rational(plain)
     if isinstance(plain, list | tuple | range):
-        return tuple([exact(part) for part in plain])
+        return tuple(map(exact, plain))
     return plain if isinstance(plain, bool | str) else Rational(plain.numerator, plain.denominator)
 
 
