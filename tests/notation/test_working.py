@@ -14,6 +14,7 @@ from stepmark.notation.functions import SYMBOLIC
 from stepmark.notation.values import Undefined, exact, unknowns
 from stepmark.notation.working import Working, worked
 from stepmark.writers.typesetting.maths import mathml, typst_maths
+from stepmark.writers.views.lines import line
 
 SYMBOLS = {"x": "x_i", "y": "y_i", "e": "e_i", "m": r"\bar x"}
 VALUES = {
@@ -42,6 +43,11 @@ EVERY_OPERATION = [
     "squared_norm(adjugate(A) @ null([v, v]) + particular(A, v))",
     "'high_bias'",
 ]
+
+
+def one_line(symbol, working):
+    stages = (symbol, working.formula, working.numbers, working.value)
+    return " ".join(line(*stages, decimal=working.decimal))
 
 
 @pytest.mark.parametrize(
@@ -84,7 +90,10 @@ def test_stages(text, stages):
 
 
 def test_a_whole_line():
-    assert worked("3 / m", SYMBOLS, VALUES).line("w") == r"w = \frac{3}{\bar x} = \frac{3}{2} = 1.5"
+    assert (
+        one_line("w", worked("3 / m", SYMBOLS, VALUES))
+        == r"w = \frac{3}{\bar x} = \frac{3}{2} = 1.5"
+    )
 
 
 def test_a_negative_fraction_keeps_its_brackets_when_squared():
@@ -120,7 +129,7 @@ def test_a_long_sum_is_elided():
 
 def test_measurements_stay_decimals():
     values = {"x": exact([Fraction("12.35"), Fraction("0.5")])}
-    line = worked("sum(x)", SYMBOLS, values).line("s")
+    line = one_line("s", worked("sum(x)", SYMBOLS, values))
     assert line == r"s = \sum x_i = 12.35 + 0.5 = \frac{257}{20} = 12.85"
 
 
@@ -182,7 +191,7 @@ def test_each_line_read_back_has_the_value(seed):
             working = worked(text, SYMBOLS, values)
         except Undefined:
             continue
-        assert not re.search(r"[-+] *-|(?<![\d._])1 ?[a-z]", working.line("q")), text
+        assert not re.search(r"[-+] *-|(?<![\d._])1 ?[a-z]", one_line("q", working)), text
         for stage in filter(None, (working.numbers, working.value)):
             assert read_back(stage) == sympy.sympify(formula(text)(values)), (text, stage)
         read += 1
@@ -190,7 +199,7 @@ def test_each_line_read_back_has_the_value(seed):
 
 
 def lines():
-    return [worked(text, SYMBOLS, VALUES).line("q") for text in EVERY_OPERATION]
+    return [one_line("q", worked(text, SYMBOLS, VALUES)) for text in EVERY_OPERATION]
 
 
 def test_every_operation_converts_to_mathml_and_typst():

@@ -1,7 +1,6 @@
 """The key: all that was issued, and all that marking and printing need. It stands alone."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from string import ascii_lowercase
@@ -144,8 +143,7 @@ class Cover(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     instructions: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Blank:
+class Blank(Struct, frozen=True):
     id: str
     """`q1.w`, the same on every sheet."""
     label: str

@@ -5,11 +5,11 @@ The exports write this layout, and `grade` reads a quiz's responses back through
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from hashlib import sha256
 from itertools import combinations_with_replacement, groupby
 
 import msgspec
+from msgspec import Struct
 
 from stepmark.course.key import Key, Question, Variant
 from stepmark.errors import InputError
@@ -35,8 +35,7 @@ Term = tuple[tuple[str, int], ...]
 """Unknowns and their powers. The constant term has none."""
 
 
-@dataclass(frozen=True, slots=True)
-class Slot:
+class Slot(Struct, frozen=True):
     """A place in the quiz, which one of these variants fills at random."""
 
     number: int
@@ -45,8 +44,7 @@ class Slot:
     """By the code that is printed on each."""
 
 
-@dataclass(frozen=True, slots=True)
-class Boxes:
+class Boxes(Struct, frozen=True):
     """A blank as an LMS can mark it: one pick from a list, or a box for each number in it."""
 
     right: Value

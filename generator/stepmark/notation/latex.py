@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from stepmark.notation import layout
 from stepmark.notation.decimals import cut_off, decimal_text, unit
 from stepmark.notation.formula import formula
@@ -79,6 +81,8 @@ def is_measured(value: Value) -> bool:
 
     They do if all end as decimals, and one of them would make a clumsy fraction.
     """
+    if type(value) is not tuple:
+        return _is_clumsy(value) and ends(value)
     numbers = entries(value)
     return any(map(_is_clumsy, numbers)) and all(map(ends, numbers))
 
@@ -111,7 +115,7 @@ def value_piece(value: Value, measured: bool = False) -> Piece:
         point = ".0" if start.denominator == 1 else ""
         return _digits(rf"{decimal_text(start, 30)}{point}\ldots")
     if type(value) is Rational:
-        return _number(value.numerator, value.denominator, measured)
+        return _number(value, measured)
     if isinstance(value, tuple):
         measured = measured or is_measured(value)
         return arranged(value, lambda part: value_piece(part, measured))
@@ -146,8 +150,8 @@ def places(count: int, most: int = MAX_LIST_LENGTH) -> Sequence[int | None]:
 
 
 @lru_cache(maxsize=4096)
-def _number(above: Number, below: Number, measured: bool) -> Piece:
-    number = Rational(above, below)
+def _number(number: Number, measured: bool) -> Piece:
+    above, below = number.numerator, number.denominator
     if below == 1:
         return _digits(str(above))
     whole, part = divmod(abs(above) * 10**MAX_PLACES // below, 10**MAX_PLACES)
@@ -186,7 +190,7 @@ def _symbolic(node: Node, symbols: Symbols) -> Piece:
         case Call("select", operands):
             whole, which = printed(*operands)
             if which.binding == ATOM and is_entry(whole.latex) and not is_entry(which.latex):
-                return whole._replace(latex=entry(whole.latex, which.latex))
+                return replace(whole, latex=entry(whole.latex, which.latex))
             return layout.subscript(whole, which.latex)
     return LAYOUTS[node.operation](*printed(*node.operands))
 

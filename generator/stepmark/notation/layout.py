@@ -6,7 +6,9 @@ Operands arrive already printed, so symbols and numbers are laid out by the same
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 # How firmly a piece holds together, loosest first. OPEN runs on to its right, as Σ, ln and ÷ do.
 # SIGNED is a negative number that was put in for a symbol.
@@ -16,7 +18,7 @@ _TALL = re.compile(r"\\frac|\\sum|\\begin|\\left")
 _LONE_ONE = re.compile(r"(?<![\w.])1$")
 
 
-class Piece(NamedTuple):
+class Piece(Struct, frozen=True):
     latex: str
     binding: int = ATOM
     numeric: bool = False
@@ -111,7 +113,7 @@ def over(above: Piece, below: Piece) -> Piece:
     if numbers and r"\frac" in above.latex + below.latex:
         return Piece(rf"{held(above, SIGNED)} \div {held(below, SIGNED)}", OPEN, True)
     if above.latex[0] == "-" and above.binding > SUM and below.latex[0] != "-":
-        return negative(over(above._replace(latex=above.latex[1:]), below))
+        return negative(over(replace(above, latex=above.latex[1:]), below))
     return Piece(rf"\frac{{{above.latex}}}{{{below.latex}}}", FRACTION, True)
 
 

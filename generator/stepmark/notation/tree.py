@@ -1,12 +1,12 @@
 """The one tree that authors' formulas and students' answers are both read into."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeGuard
 
+from msgspec import Struct
 
-@dataclass(frozen=True, slots=True)
-class Constant:
+
+class Constant(Struct, frozen=True):
     """A number, a truth value or a label."""
 
     value: Any
@@ -14,13 +14,11 @@ class Constant:
     """How a number was written, so that a decimal prints as one."""
 
 
-@dataclass(frozen=True, slots=True)
-class Name:
+class Name(Struct, frozen=True):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(Struct, frozen=True):
     """An operator or a function, named as in `functions.OPERATIONS`, with its operands."""
 
     operation: str

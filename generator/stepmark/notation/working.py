@@ -1,9 +1,10 @@
 """A line of working: a formula in symbols, then with its numbers put in, then its value."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeAlias
+
+from msgspec import Struct
 
 from stepmark.notation import layout
 from stepmark.notation.decimals import decimal_text
@@ -27,7 +28,6 @@ from stepmark.notation.values import (
     Rational,
     Value,
     Values,
-    each,
     entries,
     is_expression,
     shape,
@@ -44,8 +44,7 @@ _Part: TypeAlias = tuple[str, Value, tuple[Any, ...]]
 a constant's one operand is how it was written."""
 
 
-@dataclass(frozen=True, slots=True)
-class Working:
+class Working(Struct, frozen=True):
     """The stages of a line, as LaTeX. A stage that would repeat its neighbour is empty."""
 
     formula: str
@@ -54,27 +53,20 @@ class Working:
     decimal: str
     r"""With its sign, `= 1.5` or `\approx 3.667`. Empty for whole numbers."""
 
-    def line(self, symbol: str) -> str:
-        """The whole line, as the working of `symbol`."""
-        stages = dict.fromkeys(filter(None, (symbol, self.formula, self.numbers, self.value)))
-        return f"{' = '.join(stages)} {self.decimal}".rstrip()
-
 
 def worked(text: str, symbols: Symbols, values: Values, figures: int = 4) -> Working:
     """The working of the formula `text`. Raises `Undefined` where it has no value."""
     names = formula(text).names
-    symbolic, of_entries, work = _prepared(text, *map(symbols.get, names))
+    symbolic, of_entries, bold, work = _prepared(text, *map(symbols.get, names))
     whole = work(values)
-    value = whole[1] if type(whole[1]) is Rational else each(simplest, whole[1])
-    # Bold symbols mark matrix algebra, in which a vector stands upright as a column.
-    bold = any(r"\mathbf" in symbols.get(name, "") for name in names)
+    value = simplest(whole[1])
     printed = _column(value) if bold else value
     inputs = [values[name] for name in names]
-    measured = any(map(is_measured, (value, *inputs))) or any(map(is_unwieldy, entries((*inputs,))))
+    measured = is_measured(value) or any(map(_wants_decimals, inputs))
     # A line for each point is a column of a table.
     tabled = of_entries and type(value) is tuple
     numbers = "" if tabled else _Numbers(measured).of(whole, upright=bold or "@" in text).latex
-    exact, decimal = _result(printed, figures)
+    exact, decimal = result(printed, figures)
     return Working(
         "" if symbolic in (numbers, exact) else symbolic,
         "" if numbers == exact else numbers,
@@ -83,8 +75,12 @@ def worked(text: str, symbols: Symbols, values: Values, figures: int = 4) -> Wor
     )
 
 
+def _wants_decimals(value: Value) -> bool:
+    return is_measured(value) or any(map(is_unwieldy, entries(value)))
+
+
 @lru_cache(maxsize=4096, typed=True)
-def _result(value: Value, figures: int) -> tuple[str, str]:
+def result(value: Value, figures: int = 4) -> tuple[str, str]:
     """The exact value and the decimal. A short decimal is given as the key's fraction too."""
     exact = value_piece(value).latex
     if type(value) is Rational and is_measured(value) and abs(value.numerator) < 10**5:
@@ -104,12 +100,14 @@ def _decimal(value: Value, figures: int) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _prepared(text: str, *symbols: str | None) -> tuple[str, bool, Callable[[Values], _Part]]:
+def _prepared(text: str, *symbols: str | None) -> tuple[str, bool, bool, Callable[[Values], _Part]]:
     parsed = formula(text)
     known = {name: latex for name, latex in zip(parsed.names, symbols, strict=True) if latex}
     symbolic = formula_latex(text, known)
     listed = isinstance(parsed.tree, Call) and parsed.tree.operation == "list"
-    return symbolic, is_entry(symbolic) and not listed, _worker(parsed.tree)
+    # Bold symbols mark matrix algebra, in which a vector stands upright as a column.
+    bold = any(r"\mathbf" in latex for latex in known.values())
+    return symbolic, is_entry(symbolic) and not listed, bold, _worker(parsed.tree)
 
 
 def _worker(node: Node) -> Callable[[Values], _Part]:
@@ -133,8 +131,7 @@ def _worker(node: Node) -> Callable[[Values], _Part]:
     return work
 
 
-@dataclass(frozen=True, slots=True)
-class _Numbers:
+class _Numbers(Struct, frozen=True):
     """Puts the numbers into a line: as decimals throughout, if any of them is `measured`."""
 
     measured: bool

@@ -1,6 +1,5 @@
 """Practice, with no account: a fresh variant, marked at once."""
 
-from dataclasses import replace
 from datetime import timedelta
 from random import choice
 from secrets import token_hex
@@ -8,6 +7,7 @@ from typing import NoReturn
 
 from flask import Blueprint, Response, abort, make_response, request
 from flask.typing import ResponseReturnValue
+from msgspec.structs import replace
 
 from stepmark.course.issued import Issued
 from stepmark.course.key import Question

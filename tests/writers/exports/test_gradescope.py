@@ -53,7 +53,7 @@ def test_the_script_runs_on_what_the_zip_carries_and_installs(root):
     homes = packages_distributions()
     modules = re.findall(r"^import '([a-zA-Z]\w*)'", log, re.M)
     used = {home.lower().replace("_", "-") for name in modules for home in homes.get(name, ())}
-    assert "sympy" in used
+    assert "gmpy2" in used
     # SymPy brings mpmath; the other libraries use these only where they happen to be installed.
     assert used - {"stepmark", "mpmath", "typing-extensions", "numpy"} <= set(gradescope.NEEDS)
 

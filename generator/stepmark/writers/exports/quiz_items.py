@@ -1,12 +1,12 @@
 """A variant as a quiz question. Each LMS supplies the boxes."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from string import ascii_uppercase
 from typing import Any, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from stepmark.cores import on_all_cores
@@ -24,8 +24,7 @@ from stepmark.writers.views.solution import WorkedQuestion, worked_question
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
-class QuizBlank:
+class QuizBlank(Struct, frozen=True):
     name: str
     view: BlankView
     boxes: Boxes
@@ -38,8 +37,7 @@ class QuizBlank:
         return [f"{letter}. {inline(option.text)}" for letter, option in lettered]
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(Struct, frozen=True):
     code: str
     question: Question
     variant: Variant

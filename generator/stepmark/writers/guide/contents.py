@@ -1,7 +1,9 @@
 """What the study guide says. Text is as in `views`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from stepmark.course.certify import digits
 from stepmark.course.dealing import seed_of

@@ -1,9 +1,10 @@
 """The picture in a worked solution, laid out for the template `figure.svg`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from math import ceil, floor, log10
+
+from msgspec import Struct
 
 Point = tuple[float, float]
 
@@ -12,15 +13,13 @@ _MAX_TICKS = 7
 _SEGMENTS = 40
 
 
-@dataclass(frozen=True, slots=True)
-class Curve:
+class Curve(Struct, frozen=True):
     legend: str
     """Markdown."""
     path: tuple[Point, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Plot:
+class Plot(Struct, frozen=True):
     """Places are measured from the top left corner of the plotting area."""
 
     points: tuple[Point, ...]
@@ -69,8 +68,7 @@ def plot(
     )
 
 
-@dataclass(frozen=True, slots=True)
-class Scale:
+class Scale(Struct, frozen=True):
     low: float
     high: float
     start: int

@@ -1,20 +1,21 @@
 """The compact key for marking on paper: each blank's label and its answer, sheet by sheet."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from stepmark.course.key import Blank, Key, Sheet
 from stepmark.notation.functions import SYMBOLIC
 from stepmark.notation.symbols import words
 from stepmark.notation.text import restored
-from stepmark.notation.working import worked
+from stepmark.notation.working import result
 from stepmark.phrases import Language, phrases
 from stepmark.writers.views.options import right_letter
 from stepmark.writers.views.sheet import Header, header
 
 
-@dataclass(frozen=True, slots=True)
-class KeyEntry:
+class KeyEntry(Struct, frozen=True):
     header: Header
     """It names no student where the entry serves everyone who has a version."""
     answers: tuple[tuple[str, str], ...]
@@ -46,6 +47,4 @@ def _answer(blank: Blank, language: Language) -> str:
     right = blank.variant.answers[blank.step.name]
     if right in ("true", "false"):
         return words(phrases("sheet", language)[str(right)])
-    value = restored(right, blank.question.unknowns, SYMBOLIC)
-    working = worked("answer", {}, {"answer": value})
-    return f"{working.value} {working.decimal}".rstrip()
+    return " ".join(result(restored(right, blank.question.unknowns, SYMBOLIC))).rstrip()

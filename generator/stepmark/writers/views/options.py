@@ -1,7 +1,8 @@
 """What a choice offers, and which option is right."""
 
-from dataclasses import dataclass
 from string import ascii_uppercase
+
+from msgspec import Struct
 
 from stepmark.course.key import Variant
 from stepmark.exercises.steps import Step
@@ -12,8 +13,7 @@ from stepmark.phrases import phrases
 from stepmark.writers.views.wording import Wording
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
+class Option(Struct, frozen=True):
     answer: str
     """What a student hands in for it: a letter, `true` or `false`."""
     letter: str

@@ -1,11 +1,12 @@
 """Fills the holes in an exercise's prose with one variant's values."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from jinja2 import StrictUndefined, Template, TemplateError
+from jinja2.nodes import Name
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from stepmark.course.key import Question, Variant
@@ -38,7 +39,7 @@ class Wording:
         quiet = (step for step in question.steps if step.quiet)
         return cls(question, work(quiet, {**unknowns(names), **givens}, None, SYMBOLIC), language)
 
-    @property
+    @cached_property
     def prose(self) -> Prose:
         """With its holes still in it."""
         return self.question.words(self.language)
@@ -51,24 +52,22 @@ class Wording:
         """`text` as Markdown with `$…$` maths. `step` supplies `{{ k }}`."""
         if "{{" not in text and "{%" not in text:
             return text
+        k = step.k if step else ""
         try:
-            template = _template(text)
-            holes = self._holes | {"k": step.k} if step and step.k else self._holes
-            # Shared, so that Jinja does not copy every value for each sentence.
-            return "".join(template.root_render_func(template.new_context(holes, shared=True)))
+            template, names = _template(text)
+            if names <= {"k"} and "k" not in self.values:
+                return _same_for_all(template, k)
+            return template.render({"k": k} | self._holes(names))
         except (TemplateError, FormulaError, Undefined, TypeError, ArithmeticError) as error:
             raise AuthorError(
                 f"exercise '{self.question.exercise}': cannot fill \"{text}\": {error}"
             ) from None
 
-    @cached_property
-    def _holes(self) -> dict[str, Any]:
+    def _holes(self, names: Iterable[str]) -> dict[str, Any]:
         return {
-            **_JINJA.globals,
-            "k": "",
             "level": self.question.level,
             "settings": self.question.settings,
-            **{name: _Hole(value, self) for name, value in self.values.items()},
+            **{name: _Hole(self.values[name], self) for name in names if name in self.values},
             "value": lambda text: _Hole(self._value(text), self),
             "holds": lambda text: bool(self._value(text)),
             "curve": lambda text: polynomial_latex(self._value(text), self._measured),
@@ -132,5 +131,12 @@ _JINJA.filters["pairs"] = lambda hole: _filtered(hole)._wording._pairs(hole._val
 
 
 @lru_cache(maxsize=4096)
-def _template(text: str) -> Template:
-    return _JINJA.from_string(text)
+def _template(text: str) -> tuple[Template, frozenset[str]]:
+    """The compiled text, and the names in its holes."""
+    tree = _JINJA.parse(text)
+    return _JINJA.from_string(tree), frozenset(name.name for name in tree.find_all(Name))
+
+
+@lru_cache(maxsize=4096)
+def _same_for_all(template: Template, k: str) -> str:
+    return template.render(k=k)
