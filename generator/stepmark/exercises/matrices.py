@@ -1,56 +1,23 @@
 """Least squares in matrix form, for the exercises that use it. The column of ones comes last."""
 
-from collections.abc import Sequence
-from functools import cache
-from random import Random
 from typing import Any
 
 import numpy as np
 
 from stepmark.exercises.exercise import Known
 from stepmark.exercises.points import XY
+from stepmark.exercises.shorthand import quiet
 from stepmark.exercises.steps import Step
 
 LINE_DESIGN = (
     XY[0],
-    Step("y", r"\mathbf{y}", "column(points, 2)", asked=False, quiet=True),
-    Step("X", "X", "columns(x, 1)", asked=False, quiet=True),
+    quiet("y", r"\mathbf{y}", "column(points, 2)"),
+    quiet("X", "X", "columns(x, 1)"),
 )
 GRAM = Step("gram", r"X^{\top} X", "transpose(X) @ X")
 MOMENT = Step("moment", r"X^{\top} \mathbf{y}", "transpose(X) @ y")
 W_HAT = r"\hat{\mathbf{w}}"
 Y_HAT = r"\hat{\mathbf{y}}"
-
-_MAX_RESIDUAL_LENGTH = 7
-
-
-def draw_residual(rng: Random, rows: Sequence[Any], pull: Sequence[int] = ()) -> list[int] | None:
-    """Small whole numbers e, not all zero, with Xᵀe = `pull`, which is zero unless it is given.
-
-    Adding such an e to Xw makes data whose least-squares weights are exactly w.
-    """
-    if len(rows) > _MAX_RESIDUAL_LENGTH:
-        return None
-    candidates = small_vectors(len(rows))
-    sums = np.array(rows, dtype=float).T @ candidates
-    (fitting,) = (sums == np.reshape(pull or 0, (-1, 1))).all(axis=0).nonzero()
-    return list(map(int, candidates[:, rng.choice(fitting.tolist())])) if fitting.size else None
-
-
-@cache
-def small_vectors(length: int) -> Any:
-    """As columns, every vector of small whole numbers but zero."""
-    reach = 3 if length < 6 else 2
-    columns = np.indices((2 * reach + 1,) * length, dtype=float).reshape(length, -1) - reach
-    return np.ascontiguousarray(columns[:, columns.any(axis=0)])
-
-
-def outputs(rows: Sequence[Any], weights: Sequence[Any], residual: Sequence[int]) -> list[Any]:
-    """Xw + e."""
-    return [
-        sum(x * w for x, w in zip(row, weights, strict=True)) + e
-        for row, e in zip(rows, residual, strict=True)
-    ]
 
 
 def float_design(known: Known) -> tuple[Any, Any]:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from stepmark.exercises.exercise import Known
-from stepmark.exercises.matrices import draw_residual, outputs
 from stepmark.exercises.points import draw_points
+from stepmark.exercises.residuals import all_whole, draw_residual, outputs
 
 # By level: the x values, and the largest denominator in the least-squares line.
 _RECIPES = {"easy": (range(-2, 5), 6), "standard": (range(-3, 5), 10), "hard": (range(-3, 5), 10)}
@@ -56,4 +56,4 @@ def _tidy_sums(sums: Any, matrix: Any, finest: int) -> Any:
     weights = np.linalg.inv(matrix) @ sums
     sized = ((abs(weights) > 0.01) & (abs(weights) < _MAX_WEIGHT + 0.01)).all(axis=0)
     scaled = np.multiply.outer(range(finest // 2 + 1, finest + 1), weights[:, sized])
-    return sums[:, sized][:, (abs(scaled - scaled.round()) < 1e-9).all(axis=1).any(axis=0)]
+    return sums[:, sized][:, all_whole(scaled).any(axis=0)]

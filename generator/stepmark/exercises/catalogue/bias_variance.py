@@ -5,20 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from stepmark.exercises.exercise import Exercise, Given, Known, Setting
-from stepmark.exercises.steps import Step
+from stepmark.exercises import Exercise, Given, Kind, Known, Setting, Step
+from stepmark.exercises.shorthand import by_level, choice
 from stepmark.notation.decimals import unit
-from stepmark.notation.values import Kind, Number, Rational
-
-LARGER = ("bias", "variance", "equal")
+from stepmark.notation.values import Number, Rational
 
 STEPS = (
     Step("average", r"\bar{f}", "mean(predictions)"),
     Step(
-        "bias",
-        r"\mathrm{Bias}",
-        "average - truth",
-        mistakes={"bias_reversed": "truth - average"},
+        "bias", r"\mathrm{Bias}", "average - truth", mistakes={"bias_reversed": "truth - average"}
     ),
     Step("deviation", r"f_i - \bar{f}", "predictions - average", asked=False),
     Step(
@@ -42,12 +37,10 @@ STEPS = (
         mistakes={"bias_not_squared": "bias + variance", "variance_squared": "bias^2 + variance^2"},
         possible="mse >= 0",
     ),
-    Step(
+    choice(
         "larger",
-        "",
+        ("bias", "variance", "equal"),
         "'bias' if bias^2 > variance else 'variance' if bias^2 < variance else 'equal'",
-        options=LARGER,
-        shown="",
     ),
 )
 
@@ -95,9 +88,7 @@ def check(known: Known) -> dict[str, Any]:
 EXERCISE = Exercise(
     "bias-variance",
     topic="bias-variance",
-    settings=[
-        Setting("size", "how many models", range(3, 9), {"easy": 4, "standard": 5, "hard": 6})
-    ],
+    settings=[Setting("size", "how many models", range(3, 9), by_level(4, 5, 6))],
     givens=[
         Given("predictions", "f_i", draw_predictions, Kind.VECTOR),
         Given("truth", "t", draw_truth),

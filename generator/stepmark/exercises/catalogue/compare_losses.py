@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from stepmark.exercises.exercise import Exercise, Figure, Given, Known
-from stepmark.exercises.points import PAIRS, POINTS, SIZE, XY
-from stepmark.exercises.steps import Step
+from stepmark.exercises import POINTS, SIZE, XY, Exercise, Figure, Given, Kind, Known, Step
+from stepmark.exercises.points import PAIRS
+from stepmark.exercises.shorthand import by_level, choice, numbered, quiet
 from stepmark.notation.decimals import unit
-from stepmark.notation.values import Kind, Rational, Value
+from stepmark.notation.values import Rational, Value, exact
 
 VERDICTS = ("line_1", "line_2", "tie")
 
 
-def draw_points(rng: Random, known: Known) -> list[tuple[int, int]]:
+def draw_points(rng: Random, known: Known) -> Value | None:
     """Close to a line but for one outlier, which is what sets the two losses apart."""
     size, easy = known["size"], known["level"] == "easy"
     xs = sorted(rng.sample(range(size + 2) if easy else range(-3, 6), size))
@@ -26,7 +26,9 @@ def draw_points(rng: Random, known: Known) -> list[tuple[int, int]]:
     height, side = rng.randint(5, 9) if easy else rng.randint(-4, 9), rng.choice((-1, 1))
     errors = [side * rng.randint(4, 7), -side, *rng.choices((-1, 0, 0, 1), k=size - 2)]
     rng.shuffle(errors)
-    return [(x, slope * x + height + e) for x, e in zip(xs, errors, strict=True)]
+    points = exact([(x, slope * x + height + e) for x, e in zip(xs, errors, strict=True)])
+    # Only the hard level has lines with halves in them.
+    return points if known["level"] == "hard" or rivals(points, 1) else None
 
 
 @lru_cache(maxsize=4)
@@ -59,11 +61,12 @@ def draw_lines(rng: Random, known: Known) -> Value:
     return rng.choice(pairs) if pairs else [(w, y - w * x) for w in rng.sample(range(-3, 4), 2)]
 
 
-def losses(k: int, easy: bool) -> tuple[Step, ...]:
+def losses(k: int, easy: bool) -> list[Step]:
     guess, error, sse = f"prediction{k}", f"residual{k}", f"sse{k}"
-    named = (
-        Step("w", f"w_{k}", f"lines[{k}][1]", asked=False, quiet=True),
-        Step("b", f"b_{k}", f"lines[{k}][2]", asked=False, quiet=True),
+    return numbered(
+        k,
+        quiet("w", f"w_{k}", f"lines[{k}][1]"),
+        quiet("b", f"b_{k}", f"lines[{k}][2]"),
         Step("prediction", r"\hat{y}_i", f"w{k} * x + b{k}", asked=False),
         Step("residual", "e_i", f"y - {guess}", asked=easy),
         Step(
@@ -88,12 +91,11 @@ def losses(k: int, easy: bool) -> tuple[Step, ...]:
             possible=f"mae{k} >= 0",
         ),
     )
-    return tuple(replace(step, name=f"{step.name}{k}", prose=step.name, k=str(k)) for step in named)
 
 
 def verdict(loss: str, **mistakes: str) -> Step:
     better = f"'line_1' if {loss}1 < {loss}2 else 'line_2' if {loss}2 < {loss}1 else 'tie'"
-    return Step(f"by_{loss}", "", better, mistakes=mistakes, options=VERDICTS, shown="")
+    return choice(f"by_{loss}", VERDICTS, better, mistakes=mistakes)
 
 
 def steps(known: Known) -> tuple[Step, ...]:
@@ -118,7 +120,7 @@ def check(known: Known) -> dict[str, Any]:
 EXERCISE = Exercise(
     "compare-losses",
     topic="loss",
-    settings=[replace(SIZE, default={"easy": 4, "standard": 5, "hard": 6})],
+    settings=[replace(SIZE, default=by_level(4, 5, 6))],
     givens=[replace(POINTS, draw=draw_points), Given("lines", "(w, b)", draw_lines, Kind.MATRIX)],
     steps=steps,
     check=check,

@@ -5,11 +5,11 @@ from hashlib import sha256
 from itertools import cycle, islice
 from random import Random
 
+from stepmark.exercises import Exercise, Given, Kind, Known, Setting, Step
 from stepmark.exercises.concepts import TOPICS, BankQuestion, concepts
-from stepmark.exercises.exercise import BLANKS, Exercise, Given, Known, Setting
+from stepmark.exercises.exercise import BLANKS
 from stepmark.exercises.prose import MistakeProse, Prose, StepProse
-from stepmark.exercises.steps import Step
-from stepmark.notation.values import Kind
+from stepmark.exercises.shorthand import by_level, choice
 from stepmark.phrases import LANGUAGES, Language, phrases
 
 BANK = {id: asked for about in concepts("en").values() for id, asked in about.questions.items()}
@@ -35,7 +35,7 @@ def step(id: str, question: BankQuestion) -> Step:
     else:
         right, *wrong = ("true", "false") if question.truth else ("false", "true")
     mistakes = dict(zip(question.mistakes, wrong, strict=True))
-    return Step(id, "", right, mistakes=mistakes, options=tuple(sorted(labels(id))), shown="")
+    return choice(id, tuple(sorted(labels(id))), right, mistakes=mistakes)
 
 
 def draw_blanks(rng: Random, known: Known) -> list[str] | None:
@@ -94,7 +94,7 @@ EXERCISE = Exercise(
     "concepts",
     topic="parametric-model",
     settings=[
-        Setting("count", "how many questions", range(1, 16), {"easy": 6, "standard": 8, "hard": 8}),
+        Setting("count", "how many questions", range(1, 16), by_level(6, 8, 8)),
         Setting(
             "topic",
             "the concept to ask about; when its questions run out, those taught before it follow",

@@ -6,9 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from stepmark.exercises.exercise import Exercise, Given, Known
-from stepmark.exercises.steps import Step
-from stepmark.notation.values import Kind
+from stepmark.exercises import Exercise, Given, Kind, Known, Step
 
 # By level: the features of the large table, and of the model that is worked by hand.
 _FEATURES = {"easy": (range(2, 10), 2), "standard": (range(4, 41), 3), "hard": (range(12, 300), 5)}

@@ -7,11 +7,20 @@ from typing import Any
 import numpy as np
 
 from stepmark.errors import InputError
+from stepmark.exercises import (
+    A_LINE,
+    POINTS,
+    XY,
+    Exercise,
+    Figure,
+    Given,
+    Kind,
+    Known,
+    Setting,
+    Step,
+)
 from stepmark.exercises.catalogue.line_fit import check_line
-from stepmark.exercises.exercise import Exercise, Figure, Given, Known, Setting
-from stepmark.exercises.points import A_LINE, POINTS, XY
-from stepmark.exercises.steps import Step
-from stepmark.notation.values import Kind
+from stepmark.exercises.shorthand import by_level, choice, numbered, quiet
 
 MODELS = ("constant", "line")
 ALL, TRAINING = "fitted_on_all", "scored_on_training"
@@ -21,13 +30,16 @@ def draw_points(rng: Random, known: Known) -> list[tuple[int, int]] | None:
     """Some sheets have little trend, so that either model may win."""
     size = len(known["fold"]) if "fold" in known else known["size"]
     folds, centre = known["folds"], rng.randint(2, 6)
-    trend, height = rng.randint(-6, 6), rng.randint(3, 6)
+    trend, height = rng.randint(-5, 5), rng.randint(3, 6)
     if size != 2 * folds:
         xs = rng.sample(range(size + 2), size)
         return [(x, height + trend * (x - centre) + rng.randint(-3, 3)) for x in xs]
     # Each fold is a pair on a line of its own, either side of one centre, so that fits are tidy.
     widths = rng.sample([1, 2, *rng.choices((1, 2), k=folds - 2)], folds)
-    lifts, tilts = (rng.sample((-3, -2, -1, 1, 2, 3), folds) for _ in range(2))
+    lifts = rng.sample((-4, -3, -2, 2, 3, 4), folds)
+    tilts = rng.sample((-3, -2, -1, 1, 2, 3), folds)
+    if any(abs(lift - sum(lifts) / folds) < 1 for lift in lifts):
+        return None  # Leaving out a fold of average height would hardly change the fit.
     points = [
         (centre + side * width, height + lift + (trend + tilt) * side * width)
         for side in (-1, 1)
@@ -48,16 +60,16 @@ def draw_folds(rng: Random, known: Known) -> list[int]:
     return [place % folds + 1 for place in range(size)]
 
 
-def held_out(k: int, fits_asked: bool) -> tuple[Step, ...]:
+def held_out(k: int, fits_asked: bool) -> list[Step]:
     """Both models fitted without fold `k`, and scored on it."""
-    x_in, y_in, x_out, y_out = (f"{axis}_{side}{k}" for side in ("in", "out") for axis in "xy")
+    x_in, y_in, x_out, y_out = f"x_in{k}", f"y_in{k}", f"x_out{k}", f"y_out{k}"
     c, dx, w, b = f"constant{k}", f"dx{k}", f"w{k}", f"b{k}"
-    named = (
-        *(
-            Step(f"{axis}_{side}", f"{axis}_i", f"{axis}[fold {test} {k}]", asked=False, quiet=True)
-            for side, test in (("in", "!="), ("out", "=="))
-            for axis in "xy"
-        ),
+    return numbered(
+        k,
+        quiet("x_in", "x_i", f"x[fold != {k}]"),
+        quiet("y_in", "y_i", f"y[fold != {k}]"),
+        quiet("x_out", "x_i", f"x[fold == {k}]"),
+        quiet("y_out", "y_i", f"y[fold == {k}]"),
         Step("constant", f"c_{k}", f"mean({y_in})", asked=fits_asked, mistakes={ALL: "mean(y)"}),
         Step("x_mean", r"\bar{x}", f"mean({x_in})", asked=False),
         Step("dx", r"x_i - \bar{x}", f"{x_in} - x_mean{k}", asked=False),
@@ -92,7 +104,6 @@ def held_out(k: int, fits_asked: bool) -> tuple[Step, ...]:
             table=(x_out, y_out, f"prediction{k}"),
         ),
     )
-    return tuple(replace(step, name=f"{step.name}{k}", prose=step.name, k=str(k)) for step in named)
 
 
 def steps(known: Known) -> tuple[Step, ...]:
@@ -108,17 +119,11 @@ def steps(known: Known) -> tuple[Step, ...]:
     return (
         *XY,
         *(step for k in folds for step in held_out(k, known["level"] != "hard")),
-        Step("sizes", "", f"[{sizes}]", asked=False, quiet=True),
-        Step("widths", "", f"[{widths}]", asked=False, quiet=True),
+        quiet("sizes", "", f"[{sizes}]"),
+        quiet("widths", "", f"[{widths}]"),
         averaged("constant", r"\bar{C}"),
         averaged("line", r"\bar{L}"),
-        Step(
-            "chosen",
-            "",
-            "'line' if line_cv < constant_cv else 'constant'",
-            options=MODELS,
-            shown="",
-        ),
+        choice("chosen", MODELS, "'line' if line_cv < constant_cv else 'constant'"),
     )
 
 
@@ -138,8 +143,8 @@ EXERCISE = Exercise(
     "cross-validation",
     topic="validation",
     settings=[
-        Setting("size", "how many points", range(3, 11), {"easy": 4, "standard": 6, "hard": 8}),
-        Setting("folds", "how many folds", range(2, 6), {"easy": 2, "standard": 3, "hard": 4}),
+        Setting("size", "how many points", range(3, 11), by_level(4, 6, 8)),
+        Setting("folds", "how many folds", range(2, 6), by_level(2, 3, 4)),
     ],
     givens=[replace(POINTS, draw=draw_points), Given("fold", "k_i", draw_folds, Kind.VECTOR)],
     steps=steps,

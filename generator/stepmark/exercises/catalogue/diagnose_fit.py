@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from stepmark.exercises.exercise import Exercise, Given, Known
-from stepmark.exercises.steps import Step
-from stepmark.notation.values import Kind, Number, Rational
+from stepmark.exercises import Exercise, Given, Kind, Known, Step
+from stepmark.exercises.shorthand import by_level, choice, quiet
+from stepmark.notation.values import Number, Rational
 
-_MODELS = {"easy": 4, "standard": 5, "hard": 7}
+_MODELS = by_level(4, 5, 7)
 FITS = ("underfit", "overfit", "good_fit")
 CAUSES = ("bias", "variance", "noise")
 REMEDIES = ("add_capacity", "regularise", "keep")
@@ -18,7 +18,7 @@ REMEDIES = ("add_capacity", "regularise", "keep")
 def draw_noise(rng: Random, known: Known) -> Number:
     if "errors" in known:
         return min(row[2] for row in known["errors"]) * Rational(9, 10)
-    return rng.randint(12, 40)
+    return rng.randint(12, 25)
 
 
 def draw_errors(rng: Random, known: Known) -> list[tuple[Number, ...]]:
@@ -27,14 +27,15 @@ def draw_errors(rng: Random, known: Known) -> list[tuple[Number, ...]]:
     floor = int(noise) if noise in range(12, 100) else 20
     under = rng.randint(1, count - 3)
     over = count - 2 - under
+    # A poor model errs by at least three times the noise, or noise might be its main trouble.
     train = [
-        *rng.sample(range(2 * floor, 5 * floor, 4), under),
+        *rng.sample(range(3 * floor, 6 * floor, 4), under),
         *rng.sample(range(floor - 1, floor + 2), 2),
         *rng.sample(range(1, floor - 3), over),
     ]
     train.sort(reverse=True)
     good = rng.sample(range(floor + 2, floor + 5), 2)
-    wild = rng.sample(range(2 * floor, 7 * floor), over)
+    wild = rng.sample(range(3 * floor, 5 * floor), over)
     # The error need not rise steadily, and at the hard level it does not have to.
     validation = [error + rng.randint(1, 4) for error in train[:under]] + good
     validation += wild if known["level"] == "hard" else sorted(wild)
@@ -59,10 +60,6 @@ def draw_degree(rng: Random, known: Known) -> Number:
     return rng.choice(rng.choice(list(filter(None, poor)) or [others]))
 
 
-def looked_up(name: str, symbol: str, formula: str) -> Step:
-    return Step(name, symbol, formula, asked=False, quiet=True)
-
-
 def follows(name: str, labels: tuple[str, ...], earlier: str, causes: tuple[str, ...]) -> Step:
     """The label in the same place as the earlier answer. The mistake swaps the first two."""
 
@@ -71,19 +68,19 @@ def follows(name: str, labels: tuple[str, ...], earlier: str, causes: tuple[str,
         return f"'{first}' if {tests[0]} else '{second}' if {tests[1]} else '{third}'"
 
     swapped = {f"{name}_swapped": among(labels[1], labels[0], labels[2])}
-    return Step(name, "", among(*labels), mistakes=swapped, options=labels, shown="")
+    return choice(name, labels, among(*labels), mistakes=swapped)
 
 
 STEPS = (
-    *(
-        looked_up(name, "", f"column(errors, {place})")
-        for place, name in enumerate(("degrees", "train", "validation", "test"), 1)
-    ),
-    looked_up("train_here", r"E_{\mathrm{train}}", "train[degrees == degree][1]"),
-    looked_up("validation_here", r"E_{\mathrm{val}}", "validation[degrees == degree][1]"),
-    looked_up("test_here", r"E_{\mathrm{test}}", "test[degrees == degree][1]"),
-    looked_up("train_other", r"E_{\mathrm{train}}", "train[degrees == other][1]"),
-    looked_up("validation_other", r"E_{\mathrm{val}}", "validation[degrees == other][1]"),
+    quiet("degrees", "", "column(errors, 1)"),
+    quiet("train", "", "column(errors, 2)"),
+    quiet("validation", "", "column(errors, 3)"),
+    quiet("test", "", "column(errors, 4)"),
+    quiet("train_here", r"E_{\mathrm{train}}", "train[degrees == degree][1]"),
+    quiet("validation_here", r"E_{\mathrm{val}}", "validation[degrees == degree][1]"),
+    quiet("test_here", r"E_{\mathrm{test}}", "test[degrees == degree][1]"),
+    quiet("train_other", r"E_{\mathrm{train}}", "train[degrees == other][1]"),
+    quiet("validation_other", r"E_{\mathrm{val}}", "validation[degrees == other][1]"),
     Step("excess", r"\Delta_1", "train_here - noise", mistakes={"noise_ignored": "train_here"}),
     Step(
         "gap",
@@ -91,28 +88,24 @@ STEPS = (
         "validation_here - train_here",
         mistakes={"test_for_validation": "test_here - train_here"},
     ),
-    Step(
+    choice(
         "fit",
-        "",
+        FITS,
         "'good_fit' if 2 * max([excess, gap]) <= noise "
         "else 'underfit' if excess > gap else 'overfit'",
         mistakes={"fit_swapped": "'overfit' if excess > gap else 'underfit'"},
-        options=FITS,
-        shown="",
     ),
     follows("cause", CAUSES, "fit", FITS),
     follows("remedy", REMEDIES, "cause", CAUSES),
     Step("gap_other", r"\Delta'_2", "validation_other - train_other", asked=False),
-    Step(
+    choice(
         "more_data",
-        "",
+        ("this_one", "other_one", "alike"),
         "'this_one' if gap > gap_other else 'other_one' if gap < gap_other else 'alike'",
         mistakes={
             "more_data_for_bias": "'this_one' if train_here > train_other else 'other_one'",
             "data_cures_all": "'alike'",
         },
-        options=("this_one", "other_one", "alike"),
-        shown="",
     ),
     Step(
         "best_degree",

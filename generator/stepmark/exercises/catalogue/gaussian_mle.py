@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from stepmark.exercises import A_LINE, POINTS, SIZE, XY, Exercise, Figure, Given, Known, Step
 from stepmark.exercises.catalogue import line_fit
-from stepmark.exercises.exercise import Exercise, Figure, Given, Known
-from stepmark.exercises.points import A_LINE, POINTS, SIZE, XY, grain
-from stepmark.exercises.steps import Step
+from stepmark.exercises.points import grain
+from stepmark.exercises.shorthand import choice, when
 
 # Twice σ, by level. σ is never 1, which is its own square.
-_DOUBLED = {"easy": (1, 4, 6, 6), "standard": (1, 3, 4, 6, 8), "hard": (1, 3, 4, 5, 6)}
+_DOUBLED = {"easy": (1, 4, 6, 8), "standard": (1, 3, 4, 6, 8), "hard": (1, 3, 4, 5, 6)}
 
 
 def log_likelihood(sse: str, variance: str = "variance", spread: str = "2 * ") -> str:
@@ -65,15 +65,13 @@ def steps(known: Known) -> list[Step]:
         Step("variance", "v", "sigma^2", mistakes={"sigma_for_variance": "sigma"}),
         *candidate(1),
         *candidate(2),
-        Step(
+        choice(
             "likelier",
-            "",
+            ("first", "second", "neither"),
             "'first' if log_likelihood1 > log_likelihood2"
             " else 'second' if log_likelihood2 > log_likelihood1 else 'neither'",
             routes=("'first' if sse1 < sse2 else 'second' if sse2 < sse1 else 'neither'",),
             mistakes={"smaller_is_likelier": "'first' if sse1 > sse2 else 'second'"},
-            options=("first", "second", "neither"),
-            shown="",
         ),
         *line,
         Step("residual", "e_i", "y - (w * x + b)", asked=False),
@@ -91,7 +89,7 @@ def steps(known: Known) -> list[Step]:
             mistakes={"n_minus_one": "sse / (count(x) - 1)", "not_averaged": "sse"},
             possible="noise_variance >= 0",
         ),
-        *[peak] * (known["level"] == "hard"),
+        *when(known["level"] == "hard", peak),
     ]
 
 

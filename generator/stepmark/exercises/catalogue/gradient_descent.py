@@ -2,26 +2,36 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import combinations
 from random import Random
 from typing import Any
 
 import numpy as np
 
+from stepmark.exercises import POINTS, SIZE, XY, Exercise, Figure, Given, Known, Setting, Step
 from stepmark.exercises.descent import START, check_descent, loss_at, round_numbers, step_from
-from stepmark.exercises.exercise import Exercise, Figure, Given, Known, Setting
-from stepmark.exercises.points import PAIRS, POINTS, SIZE, XY
-from stepmark.exercises.steps import Step, work
+from stepmark.exercises.points import PAIRS
+from stepmark.exercises.shorthand import by_level, choice
+from stepmark.exercises.steps import work
 from stepmark.notation.values import Number, Rational
 
 # The first gradient is `grad_w`, as in fit-and-step; the one at (w1, b1) is `grad_w1`.
 _SUFFIXES = ["", "1", "2"]
 
 
-def draw_points(rng: Random, known: Known) -> list[tuple[int, int]]:
+@cache
+def small_inputs(size: int) -> list[tuple[int, ...]]:
     """Small inputs allow a large rate, which keeps the decimals short from step to step."""
-    xs = sorted(rng.sample(range(-2, max(4, known["size"] - 1)), known["size"]))
-    slope, height = rng.choice((-3, -2, -1, 1, 2, 3)), rng.randint(-4, 5)
-    return [(x, slope * x + height + rng.randint(-2, 2)) for x in xs]
+    # With Σx = 0, updating b with the new w would make no difference.
+    uneven = filter(sum, combinations(range(-3, 5), size))
+    squares = {xs: sum(x * x + 1 for x in xs) for xs in uneven}
+    return [xs for xs in squares if squares[xs] <= max(20, min(squares.values()))]
+
+
+def draw_points(rng: Random, known: Known) -> list[tuple[int, int]]:
+    xs = rng.choice(small_inputs(known["size"]))
+    slope, height = rng.choice((-3, -2, -1, 1, 2, 3)), rng.randint(-5, 5)
+    return [(x, slope * x + height + rng.randint(-3, 3)) for x in xs]
 
 
 def draw_rate(rng: Random, known: Known) -> Number:
@@ -73,14 +83,9 @@ def descent(count: int) -> tuple[Step, ...]:
 
 def steps(known: Known) -> tuple[Step, ...]:
     taken = range(1, known["steps"] + 1)
-    stop = Step(
-        "stop",
-        "",
-        "".join(f"'after_{k}' if length{k} < epsilon else " for k in taken) + "'goes_on'",
-        options=(*(f"after_{k}" for k in taken), "goes_on"),
-        shown="",
-    )
-    return (*descent(known["steps"]), stop)
+    endings = (*(f"after_{k}" for k in taken), "goes_on")
+    rule = "".join(f"'after_{k}' if length{k} < epsilon else " for k in taken) + "'goes_on'"
+    return (*descent(known["steps"]), choice("stop", endings, rule))
 
 
 def check(known: Known) -> dict[str, Any]:
@@ -97,8 +102,8 @@ EXERCISE = Exercise(
     "gradient-descent",
     topic="gradient-descent",
     settings=[
-        replace(SIZE, default={"easy": 3, "standard": 4, "hard": 4}),
-        Setting("steps", "how many steps", range(1, 4), {"easy": 1, "standard": 2, "hard": 3}),
+        replace(SIZE, default=by_level(3, 4, 4)),
+        Setting("steps", "how many steps", range(1, 4), by_level(1, 2, 3)),
     ],
     givens=[
         replace(POINTS, draw=draw_points),

@@ -1,46 +1,63 @@
 """One step on ŷ = wx at a slow, a good and a diverging rate, and where divergence begins."""
 
 from dataclasses import replace
+from functools import lru_cache
 from math import ceil
 from random import Random
 from typing import Any
 
 import numpy as np
 
+from stepmark.exercises import POINTS, SIZE, XY, Exercise, Figure, Given, Kind, Known, Step
 from stepmark.exercises.descent import round_numbers
-from stepmark.exercises.exercise import Exercise, Figure, Given, Known
-from stepmark.exercises.points import PAIRS, POINTS, SIZE, XY
-from stepmark.exercises.steps import Step
-from stepmark.notation.values import Kind, Number
+from stepmark.exercises.points import PAIRS
+from stepmark.exercises.shorthand import choice, quiet
+from stepmark.notation.values import Number, Rational
 
 RATES = ("rate_1", "rate_2", "rate_3")
-# Slow, good and diverging, in hundredths of the rate at which divergence begins.
-_BANDS = ((8, 20), (35, 75), (115, 250))
-
-
-def draw_points(rng: Random, known: Known) -> list[tuple[int, int]]:
-    size, easy = known["size"], known["level"] == "easy"
-    xs = rng.sample(range(1, size + 3) if easy else (-3, -2, -1, 1, 2, 3, 4, 5), size)
-    slope = rng.choice((2, 3, 4, 5, 6) if easy else (-3, -2, -1, 1, 2, 3, 4))
-    return [(x, slope * x + rng.randint(-2, 2)) for x in sorted(xs)]
+_PLACES = (-3, -2, -1, 1, 2, 3, 4, 5)
 
 
 def draw_start(rng: Random, known: Known) -> int:
     """Below the best slope, where a student who thinks that updates are negative goes wrong."""
     if known["level"] == "easy":
         return 0
+    if "points" not in known:
+        return rng.choice((-4, -3, -2, -1, 1, 2))
     points = known["points"]
     best = sum(x * y for x, y in points) / (sum(x * x for x, _ in points) or 1)
     return rng.choice([w for w in range(ceil(best) - 4, ceil(best) - 1) if w])
 
 
+def draw_points(rng: Random, known: Known) -> list[tuple[int, int]]:
+    """A step is 2η/N times Σxe, so make Σxe such that even a slow step is a whole tenth."""
+    easy, start = known["level"] == "easy", known["w0"]
+    xs = sorted(rng.sample(_PLACES[:-1] if easy else _PLACES, known["size"]))
+    slope = start // 1 + rng.randint(2, 7 if easy else 4)
+    slow, _, _ = _bands(sum(x * x for x in xs))
+    for _ in range(100):
+        points = [(x, slope * x + rng.randint(-3, 3)) for x in xs]
+        if 20 * max(slow) * sum(x * (y - start * x) for x, y in points) % 1 == 0:
+            break
+    return points
+
+
 def draw_rates(rng: Random, known: Known) -> list[Number] | None:
     """Each is N times a round number, which cancels the mean in the gradient."""
-    size, total = len(known["points"]), 100 * sum(x * x for x, _ in known["points"])
-    if not total:
+    size, squares = len(known["points"]), sum(x * x for x, _ in known["points"])
+    if not squares:
         return None
-    bands = (round_numbers(low / total, high / total, (10, 20, 25, 50)) for low, high in _BANDS)
-    return rng.sample([size * rng.choice(band) for band in bands], 3)
+    return rng.sample([size * rng.choice(band) for band in _bands(squares)], 3)
+
+
+@lru_cache(maxsize=256)
+def _bands(squares: Number) -> list[list[Number]]:
+    """The slow, the good and the diverging values of η/N. Divergence begins at 1/Σx²."""
+    hundredth = Rational(1, 100) / squares
+    return [
+        round_numbers(low * hundredth, high * hundredth, (10, 20, 25, 50))
+        for low, high in ((8, 20), (35, 75), (115, 250))
+    ]
 
 
 def loss(k: int, w: str) -> tuple[Step, ...]:
@@ -67,7 +84,7 @@ def trial(k: int) -> tuple[Step, ...]:
     }
     update = f"w0 - eta{k} * grad_w"
     return (
-        Step(f"eta{k}", rf"\eta_{k}", f"rates[{k}]", asked=False, quiet=True),
+        quiet(f"eta{k}", rf"\eta_{k}", f"rates[{k}]"),
         Step(f"w{k}", f"w^{{({k})}}", update, mistakes=mistakes, prose="w_at_rate", k=str(k)),
         *loss(k, f"w{k}"),
     )
@@ -84,13 +101,11 @@ def steps(known: Known) -> tuple[Step, ...]:
             mistakes={"two_lost": "-mean(x * residual0)", "n_lost": "-2 * sum(x * residual0)"},
         ),
         *(step for k in (1, 2, 3) for step in trial(k)),
-        Step(
+        choice(
             "fastest",
-            "",
+            RATES,
             f"{RATES}[argmin([loss1, loss2, loss3])]",
             mistakes={"larger_is_faster": f"{RATES}[argmax(rates)]"},
-            options=RATES,
-            shown="",
         ),
         Step(
             "curvature",
@@ -109,13 +124,11 @@ def steps(known: Known) -> tuple[Step, ...]:
             routes=("limit / 2",),
             asked=known["level"] == "hard",
         ),
-        Step(
+        choice(
             "fate",
-            "",
+            ("one_side", "swings", "never_settles"),
             "'never_settles' if eta1 >= limit else 'swings' if 2 * eta1 > limit else 'one_side'",
             asked=known["level"] != "easy",
-            options=("one_side", "swings", "never_settles"),
-            shown="",
         ),
     )
 
@@ -148,8 +161,8 @@ EXERCISE = Exercise(
     topic="gradient-descent",
     settings=[SIZE],
     givens=[
-        replace(POINTS, draw=draw_points),
         Given("w0", "w_0", draw_start),
+        replace(POINTS, draw=draw_points),
         Given("rates", r"\eta", draw_rates, Kind.VECTOR),
     ],
     steps=steps,

@@ -4,10 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from stepmark.exercises import A_LINE, POINTS, SIZE, XY, Exercise, Figure, Known, Step
 from stepmark.exercises.catalogue.line_fit import check_line
-from stepmark.exercises.exercise import Exercise, Figure, Known
-from stepmark.exercises.points import A_LINE, POINTS, SIZE, XY
-from stepmark.exercises.steps import Step
 
 _LOSS = "xx_mean * w^2 + 2 * x_mean * w * b + b^2 - 2 * xy_mean * w - 2 * y_mean * b + yy_mean"
 _TABLE = ("x", "y", "x^2", "x * y", "y^2")

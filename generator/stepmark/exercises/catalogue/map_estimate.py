@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from stepmark.exercises.exercise import Exercise, Figure, Given, Known
+from stepmark.exercises import A_LINE, POINTS, SIZE, Exercise, Figure, Given, Known, Step
 from stepmark.exercises.matrices import GRAM, LINE_DESIGN, MOMENT, check_sums, float_design
-from stepmark.exercises.points import A_LINE, POINTS, SIZE, grain
+from stepmark.exercises.points import grain
+from stepmark.exercises.shorthand import choice, quiet, when
 from stepmark.exercises.shrinkage import draw_shrunk_points
-from stepmark.exercises.steps import Step
 
 _HALF, _THIRD = Fraction(1, 2), Fraction(1, 3)
 # σ/σ₀ by level. It is never 1, which would hide every mistake in the ratio.
@@ -21,48 +21,48 @@ _RATIOS = {
     "hard": (_HALF, 3 * _HALF, 5 * _HALF, 2 * _THIRD, 4 * _THIRD),
 }
 
+LAMBDA = Step(
+    "lambda",
+    r"\lambda",
+    "sigma^2 / sigma0^2",
+    mistakes={
+        "ratio_upside_down": "sigma0^2 / sigma^2",
+        "deviations_for_variances": "sigma / sigma0",
+    },
+    possible="lambda > 0",
+)
+ON_THE_MEAN = Step(
+    "mean_lambda",
+    r"\lambda_{\mathrm{mean}}",
+    "lambda / count(x)",
+    mistakes={"multiplied_by_n": "lambda * count(x)"},
+)
+ANOTHER_PRIOR = (
+    Step(
+        "new_lambda",
+        r"\lambda'",
+        "lambda / factor^2",
+        routes=("sigma^2 / (factor * sigma0)^2",),
+        mistakes={
+            "ratio_upside_down": "(factor * sigma0)^2 / sigma^2",
+            "deviations_for_variances": "sigma / (factor * sigma0)",
+        },
+    ),
+    choice(
+        "shrinks",
+        ("more", "less"),
+        "'more' if new_lambda > lambda else 'less'",
+        mistakes={"wider_penalises_more": "'less' if new_lambda > lambda else 'more'"},
+    ),
+)
+
 
 def steps(known: Known) -> list[Step]:
-    another_prior = [
-        Step(
-            "new_lambda",
-            r"\lambda'",
-            "lambda / factor^2",
-            routes=("sigma^2 / (factor * sigma0)^2",),
-            mistakes={
-                "ratio_upside_down": "(factor * sigma0)^2 / sigma^2",
-                "deviations_for_variances": "sigma / (factor * sigma0)",
-            },
-        ),
-        Step(
-            "shrinks",
-            "",
-            "'more' if new_lambda > lambda else 'less'",
-            mistakes={"wider_penalises_more": "'less' if new_lambda > lambda else 'more'"},
-            options=("more", "less"),
-            shown="",
-        ),
-    ]
-    on_the_mean = Step(
-        "mean_lambda",
-        r"\lambda_{\mathrm{mean}}",
-        "lambda / count(x)",
-        mistakes={"multiplied_by_n": "lambda * count(x)"},
-    )
     return [
         *LINE_DESIGN,
-        Step("identity", "I", "diag([1, 1])", asked=False, quiet=True),
-        Step(
-            "lambda",
-            r"\lambda",
-            "sigma^2 / sigma0^2",
-            mistakes={
-                "ratio_upside_down": "sigma0^2 / sigma^2",
-                "deviations_for_variances": "sigma / sigma0",
-            },
-            possible="lambda > 0",
-        ),
-        *[on_the_mean] * (known["level"] == "hard"),
+        quiet("identity", "I", "diag([1, 1])"),
+        LAMBDA,
+        *when(known["level"] == "hard", ON_THE_MEAN),
         GRAM,
         MOMENT,
         Step("shifted", r"X^{\top} X + \lambda I", "gram + lambda * identity", asked=False),
@@ -72,7 +72,7 @@ def steps(known: Known) -> list[Step]:
             "solve(shifted, moment)",
             mistakes={"prior_ignored": "solve(gram, moment)"},
         ),
-        *another_prior * (known["level"] != "easy"),
+        *when(known["level"] != "easy", *ANOTHER_PRIOR),
         Step(
             "wide_limit",
             r"\hat{\mathbf{w}}_{\infty}",

@@ -6,27 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from stepmark.exercises.exercise import Exercise, Known, Setting
-from stepmark.exercises.matrices import (
-    GRAM,
-    MOMENT,
-    W_HAT,
-    check_sums,
-    draw_residual,
-    float_design,
-    outputs,
-)
-from stepmark.exercises.points import POINTS, SIZE, draw_points
-from stepmark.exercises.steps import Step
+from stepmark.exercises import POINTS, SIZE, Exercise, Known, Setting, Step
+from stepmark.exercises.matrices import GRAM, MOMENT, W_HAT, check_sums, float_design
+from stepmark.exercises.points import draw_points
+from stepmark.exercises.residuals import draw_residual, outputs
+from stepmark.exercises.shorthand import by_level, quiet
 
 _PLACES = [(first, second, 1) for first in range(-1, 3) for second in range(-1, 3)]
 _WEIGHTS = (-4, -3, -2, -1, 1, 2, 3, 4, 5)
 _INPUTS = "column(points, 1) if width == 2 else columns(column(points, 1), column(points, 2))"
 
 STEPS = (
-    Step("width", "", "count(points[1])", asked=False, quiet=True),
-    Step("y", r"\mathbf{y}", "column(points, width)", asked=False, quiet=True),
-    Step("X", "X", f"columns({_INPUTS}, 1)", asked=False, quiet=True),
+    quiet("width", "", "count(points[1])"),
+    quiet("y", r"\mathbf{y}", "column(points, width)"),
+    quiet("X", "X", f"columns({_INPUTS}, 1)"),
     replace(GRAM, mistakes={"wrong_order": "X @ transpose(X)"}),
     MOMENT,
     Step("determinant", r"\det(X^{\top} X)", "det(gram)", possible="determinant > 0"),
@@ -84,8 +77,8 @@ EXERCISE = Exercise(
     "normal-equations",
     topic="normal-equations",
     settings=[
-        replace(SIZE, default={"easy": 3, "standard": 4, "hard": 4}),
-        Setting("features", "inputs in each point", (1, 2), {"easy": 1, "standard": 1, "hard": 2}),
+        replace(SIZE, default=by_level(3, 4, 4)),
+        Setting("features", "inputs in each point", (1, 2), by_level(1, 1, 2)),
     ],
     givens=[replace(POINTS, draw=draw_rows)],
     steps=STEPS,

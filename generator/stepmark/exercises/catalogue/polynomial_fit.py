@@ -7,62 +7,56 @@ from typing import Any
 
 import numpy as np
 
-from stepmark.exercises.exercise import Exercise, Figure, Given, Known
-from stepmark.exercises.matrices import GRAM, MOMENT, W_HAT, check_sums, outputs, small_vectors
-from stepmark.exercises.points import PAIRS, POINTS, SIZE, XY
-from stepmark.exercises.steps import Step
-from stepmark.notation.values import Kind
+from stepmark.exercises import POINTS, SIZE, XY, Exercise, Figure, Given, Kind, Known, Step
+from stepmark.exercises.matrices import GRAM, MOMENT, W_HAT, check_sums
+from stepmark.exercises.points import PAIRS
+from stepmark.exercises.residuals import all_whole, small_vectors
+from stepmark.exercises.shorthand import by_level, quiet, when
 
 # Curved in x but linear in the weights, then the reverse: going by the curve fails on them all.
 LINEAR, NOT_LINEAR = ["square", "cube", "sine"], ["product", "quotient", "exponential"]
 _SHORT = "columns(x, x^2)"
 _SHORT_FIT = f"solve(transpose({_SHORT}) @ {_SHORT}, transpose({_SHORT}) @ y)"
 _LINE_FIT = "solve(transpose(columns(1, x)) @ columns(1, x), [sum(y), sum(x * y)])"
+NO_ONES = "ones_forgotten"
+
+
+def training_error(name: str, degree: int, guess: str, asked: bool = True) -> list[Step]:
+    residual = f"{name}_residual"
+    return [
+        Step(residual, "e_i", f"y - {guess}", asked=False),
+        Step(
+            name,
+            rf"\mathrm{{MSE}}_{degree}",
+            f"mean({residual}^2)",
+            asked=asked,
+            mistakes={"not_averaged": f"sum({residual}^2)"} if asked else {},
+            table=("x", "y", guess, residual, f"{residual}^2"),
+        ),
+    ]
 
 
 def steps(known: Known) -> list[Step]:
-    def no_ones(text: str) -> dict[str, str]:
-        return {"ones_forgotten": text}
-
-    def error(name: str, symbol: str, guess: str, asked: bool = True) -> list[Step]:
-        residual = f"{name}_residual"
-        return [
-            Step(residual, "e_i", f"y - {guess}", asked=False),
-            Step(
-                name,
-                rf"\mathrm{{MSE}}_{symbol}",
-                f"mean({residual}^2)",
-                asked=asked,
-                mistakes={"not_averaged": f"sum({residual}^2)"} if asked else {},
-                table=("x", "y", guess, residual, f"{residual}^2"),
-            ),
-        ]
-
     # A parabola passes through any three points, so their error would be a free mark.
     misses = known["size"] > 3
-    gain = Step("gain", r"\Delta", "line_mse - mse", possible="gain >= 0")
+    short_guess = {NO_ONES: f"{_SHORT} @ {_SHORT_FIT}"} if misses else {}
     return [
         *XY,
-        Step("line", "", _LINE_FIT, asked=False, quiet=True),
-        Step("outputs", r"\mathbf{y}", "y", asked=False, quiet=True),
-        Step("X", "X", "columns(1, x, x^2)", mistakes=no_ones(_SHORT), shown=""),
-        replace(GRAM, mistakes=no_ones(f"transpose({_SHORT}) @ {_SHORT}")),
+        quiet("line", "", _LINE_FIT),
+        quiet("outputs", r"\mathbf{y}", "y"),
+        Step("X", "X", "columns(1, x, x^2)", mistakes={NO_ONES: _SHORT}, shown=""),
+        replace(GRAM, mistakes={NO_ONES: f"transpose({_SHORT}) @ {_SHORT}"}),
         replace(
-            MOMENT, formula="transpose(X) @ outputs", mistakes=no_ones(f"transpose({_SHORT}) @ y")
+            MOMENT, formula="transpose(X) @ outputs", mistakes={NO_ONES: f"transpose({_SHORT}) @ y"}
         ),
-        Step("weights", W_HAT, "solve(gram, moment)", mistakes=no_ones(_SHORT_FIT)),
+        Step("weights", W_HAT, "solve(gram, moment)", mistakes={NO_ONES: _SHORT_FIT}),
         Step(
-            "prediction",
-            r"\hat{y}_i",
-            "X @ weights",
-            asked=False,
-            mistakes=no_ones(f"{_SHORT} @ {_SHORT_FIT}") if misses else {},
-            shown="",
+            "prediction", r"\hat{y}_i", "X @ weights", asked=False, mistakes=short_guess, shown=""
         ),
-        *error("mse", "2", "prediction", asked=misses),
+        *training_error("mse", 2, "prediction", asked=misses),
         Step("on_line", r"\hat{y}_i", "line[1] + line[2] * x", asked=False, shown=""),
-        *error("line_mse", "1", "on_line"),
-        *[gain] * misses,
+        *training_error("line_mse", 1, "on_line"),
+        *when(misses, Step("gain", r"\Delta", "line_mse - mse", possible="gain >= 0")),
         Step(
             "linear",
             "",
@@ -74,25 +68,32 @@ def steps(known: Known) -> list[Step]:
 
 
 def draw_points(rng: Random, known: Known) -> list[tuple[int, int]] | None:
-    """A whole parabola that turns near the x values, so that y stays small, plus tidy noise."""
+    """A tidy bend, tilted so that it turns near the x values and y stays small."""
     xs = tuple(sorted(rng.sample(range(-3, 4), known["size"])))
-    noises = _tidy_noises(xs, {"easy": 1, "standard": 2, "hard": 4}[known["level"]])
-    if not len(noises):
-        return None
     bend = rng.choice((-3, -2, -1, 1, 2, 3))
-    weights = rng.randint(-8, 8), -bend * (xs[0] + xs[-1]) + rng.randint(-4, 4), bend
-    # Four points leave their residuals one direction, so only its length can vary the error.
-    noise = noises[rng.randrange(len(noises))] * rng.randint(1, 3 if len(xs) == 4 else 1)
-    ys = outputs([(1, x, x * x) for x in xs], weights, noise)
-    return list(zip(xs, map(int, ys), strict=True)) if max(map(abs, ys)) <= 25 else None
+    shapes = _tidy_shapes(xs, bend, by_level(1, 2, 4)[known["level"]])
+    if not len(shapes):
+        return None
+    tilt, height = -bend * (xs[0] + xs[-1]) + rng.randint(-4, 4), rng.randint(-8, 8)
+    shape = shapes[rng.randrange(len(shapes))]
+    ys = [int(y) + tilt * x + height for x, y in zip(xs, shape, strict=True)]
+    return list(zip(xs, ys, strict=True)) if max(map(abs, ys)) <= 25 else None
 
 
 @cache
-def _tidy_noises(xs: tuple[int, ...], parts: int) -> Any:
-    """Those that move each weight by a multiple of 1/`parts`."""
-    noises = small_vectors(len(xs))
-    moves = parts * np.linalg.pinv(np.vander(xs, 3)) @ noises
-    return noises.T[np.isclose(moves, moves.round()).all(axis=0)]
+def _tidy_shapes(xs: tuple[int, ...], bend: int, parts: int) -> Any:
+    """Noisy values of bend·x², whose parabola is in whole `parts` and whose line is tidy too."""
+    design, noises = np.vander(xs, 3), small_vectors(len(xs))
+    if len(xs) == 4:
+        # Four points leave their residuals one direction, so only its length can vary the error.
+        noises = np.hstack([noises, 2 * noises, 3 * noises])
+    noises = noises[:, all_whole(parts * np.linalg.pinv(design) @ noises)]
+    shapes = bend * design[:, :1] + noises
+    parabolas, lines = np.linalg.pinv(design) @ shapes, np.linalg.pinv(design[:, 1:]) @ shapes
+    curved = parabolas[0] * bend > 0.1
+    misses = ~np.isclose(design @ parabolas, shapes).all(axis=0) | (len(xs) == 3)
+    tidy = np.any([all_whole(n * lines) for n in (6, 8, 9, 10)], axis=0)
+    return shapes.T[curved & misses & tidy]
 
 
 def check(known: Known) -> dict[str, Any]:
@@ -133,11 +134,7 @@ EXERCISE = Exercise(
         "a parabola needs three different x values; add a point": "rank(X) == 3",
         f"model is one of {', '.join(LINEAR + NOT_LINEAR)}": f"any(model == {LINEAR + NOT_LINEAR})",
     },
-    wants={
-        "the line is tidy too": "denominator(line) <= 10 and denominator(line) != 7",
-        "every weight has a part to play": "all(weights != 0)",
-        "the parabola misses a point, if it can": "mse > 0 or count(x) == 3",
-    },
+    wants={"every weight has a part to play": "all(weights != 0)"},
     distinct=("points",),
     figure=Figure("points", {"parabola": "weights", "line": "line"}),
 )

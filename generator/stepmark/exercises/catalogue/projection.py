@@ -1,25 +1,24 @@
 """The predictions as the projection of y on the columns of X, and the right angle that it makes."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from stepmark.exercises.exercise import Exercise, Figure, Known
-from stepmark.exercises.matrices import LINE_DESIGN, W_HAT, Y_HAT, float_design
-from stepmark.exercises.points import A_LINE, POINTS, SIZE
-from stepmark.exercises.steps import Step
+from stepmark.exercises import A_LINE, POINTS, SIZE, Exercise, Figure, Known, Step
+from stepmark.exercises.matrices import GRAM, LINE_DESIGN, MOMENT, W_HAT, Y_HAT, float_design
+from stepmark.exercises.shorthand import quiet, when
 
 _SLANT = "(1 + weights[1]^2)"
 
 
 def steps(known: Known) -> list[Step]:
     # At the easy level the weights are in the statement.
-    solving, hard = known["level"] != "easy", known["level"] == "hard"
-    first_row = Step("first_row", r"\mathbf{p}", "X @ solve(gram, first_point)")
+    solving = known["level"] != "easy"
     return [
         *LINE_DESIGN,
-        Step("gram", r"X^{\top} X", "transpose(X) @ X", asked=False, quiet=not solving),
-        Step("moment", r"X^{\top} \mathbf{y}", "transpose(X) @ y", asked=False, quiet=not solving),
+        replace(GRAM, asked=False, quiet=not solving),
+        replace(MOMENT, asked=False, quiet=not solving),
         Step("weights", W_HAT, "solve(gram, moment)", asked=solving, quiet=not solving),
         Step("prediction", Y_HAT, "X @ weights"),
         Step(
@@ -40,14 +39,23 @@ def steps(known: Known) -> list[Step]:
             mistakes={"perpendicular": f"squared_norm(y - prediction) / {_SLANT}"},
             possible="residual_norm >= 0",
         ),
-        Step("prediction_norm", rf"\lVert {Y_HAT} \rVert^{{2}}", "squared_norm(prediction)"),
+        Step(
+            "prediction_norm",
+            rf"\lVert {Y_HAT} \rVert^{{2}}",
+            "squared_norm(prediction)",
+            routes=("squared_norm(y) - residual_norm",),
+        ),
         Step(
             "y_norm",
             r"\lVert \mathbf{y} \rVert^{2}",
             "squared_norm(y)",
             routes=("prediction_norm + residual_norm",),
         ),
-        *[Step("first_point", r"\mathbf{x}_1", "X[1]", asked=False, quiet=True), first_row] * hard,
+        *when(
+            known["level"] == "hard",
+            quiet("first_point", r"\mathbf{x}_1", "X[1]"),
+            Step("first_row", r"\mathbf{p}", "X @ solve(gram, first_point)"),
+        ),
     ]
 
 

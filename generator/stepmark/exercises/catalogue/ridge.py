@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from stepmark.exercises.exercise import Exercise, Figure, Given, Known, Setting
+from stepmark.exercises import A_LINE, POINTS, SIZE, Exercise, Figure, Given, Known, Setting, Step
 from stepmark.exercises.matrices import (
     GRAM,
     LINE_DESIGN,
@@ -16,68 +16,67 @@ from stepmark.exercises.matrices import (
     check_sums,
     float_design,
 )
-from stepmark.exercises.points import A_LINE, POINTS, SIZE
+from stepmark.exercises.shorthand import quiet, when
 from stepmark.exercises.shrinkage import draw_shrunk_points
-from stepmark.exercises.steps import Step
 
 RIDGE, PLAIN = r"\hat{\mathbf{w}}_{\lambda}", r"\hat{\mathbf{w}}_{0}"
 
+# Each convention's piece of a formula. Taking the other convention's piece is a mistake.
+_OTHER = {"penalised": "free", "free": "penalised", "sum": "mean", "mean": "sum"}
+_PATTERN = {"penalised": "[[1, 0], [0, 1]]", "free": "[[1, 0], [0, 0]]"}
+_NORM = {"penalised": "squared_norm({})", "free": "{}[1]^2"}
+_STRENGTH = {"sum": "lambda", "mean": "count(x) * lambda"}
+_ERROR = {"sum": "squared_norm({})", "mean": "squared_norm({}) / count(x)"}
+
 
 def steps(known: Known) -> list[Step]:
-    free, mean = known["intercept"] == "free", known["added_to"] == "mean"
-    pattern, other_pattern = ("[[1, 0], [0, 1]]", "[[1, 0], [0, 0]]")[:: -1 if free else 1]
-    size, other_size = ("squared_norm({})", "{}[1]^2")[:: -1 if free else 1]
-    strength, other_strength = ("lambda", "count(x) * lambda")[:: -1 if mean else 1]
-    fit, other_fit = ("squared_norm({})", "squared_norm({}) / count(x)")[:: -1 if mean else 1]
+    intercept, added_to = known["intercept"], known["added_to"]
 
     def norm(name: str, of: str, symbol: str, slope: str) -> list[Step]:
         """The penalised weights' squared length, which is the slope's square if b is free."""
-        mistakes = {"other_intercept": other_size.format(of)}
-        if not free:
-            return [
-                Step(name, rf"\lVert {symbol} \rVert^{{2}}", size.format(of), mistakes=mistakes)
-            ]
+        mistakes = {"other_intercept": _NORM[_OTHER[intercept]].format(of)}
+        if intercept == "penalised":
+            squared = rf"\lVert {symbol} \rVert^{{2}}"
+            return [Step(name, squared, f"squared_norm({of})", mistakes=mistakes)]
         return [
             Step(f"{of}_slope", slope, f"{of}[1]", asked=False, shown=""),
             Step(name, f"{slope}^{{2}}", f"{of}_slope^2", mistakes=mistakes),
         ]
 
-    def objective(name: str, of: str, symbol: str, penalty: str) -> list[Step]:
-        residual = f"{of}_residual"
-        mistakes = {
-            "penalty_left_out": fit.format(residual),
-            "other_scale": f"{other_fit.format(residual)} + lambda * {penalty}",
-        }
-        text = f"{fit.format(residual)} + lambda * {penalty}"
+    def objective(name: str, of: str, symbol: str, size: str) -> list[Step]:
+        residual, penalty = f"{of}_residual", f"lambda * {size}"
+        error, other = _ERROR[added_to].format(residual), _ERROR[_OTHER[added_to]].format(residual)
+        mistakes = {"penalty_left_out": error, "other_scale": f"{other} + {penalty}"}
         return [
             Step(residual, r"\mathbf{e}", f"y - X @ {of}", asked=False),
-            Step(name, f"J({symbol})", text, mistakes=mistakes),
+            Step(name, f"J({symbol})", f"{error} + {penalty}", mistakes=mistakes),
         ]
 
-    matrix = "M" if free else "I"
+    matrix, strength = "M" if intercept == "free" else "I", _STRENGTH[added_to]
+    at_ridge = objective("objective", "weights", RIDGE, "norm")
+    at_plain = objective("least_squares_objective", "least_squares", PLAIN, "least_squares_norm")
     return [
         *LINE_DESIGN,
-        Step("pattern", matrix, pattern, asked=False, quiet=True),
+        quiet("pattern", matrix, _PATTERN[intercept]),
         GRAM,
         MOMENT,
         Step(
             "shifted",
-            rf"X^{{\top}} X + {'N ' * mean}\lambda {matrix}",
+            rf"X^{{\top}} X + {'N ' if added_to == 'mean' else ''}\lambda {matrix}",
             f"gram + {strength} * pattern",
             mistakes={
                 "lambda_subtracted": f"gram - {strength} * pattern",
                 "lambda_everywhere": f"gram + {strength}",
-                "other_intercept": f"gram + {strength} * {other_pattern}",
-                "other_scale": f"gram + {other_strength} * pattern",
+                "other_intercept": f"gram + {strength} * {_PATTERN[_OTHER[intercept]]}",
+                "other_scale": f"gram + {_STRENGTH[_OTHER[added_to]]} * pattern",
             },
         ),
         Step("weights", RIDGE, "solve(shifted, moment)"),
         Step("least_squares", PLAIN, "solve(gram, moment)"),
         *norm("norm", "weights", RIDGE, r"w_{\lambda}"),
         *norm("least_squares_norm", "least_squares", PLAIN, "w_{0}"),
-        *objective("objective", "weights", RIDGE, "norm") * (known["level"] != "easy"),
-        *objective("least_squares_objective", "least_squares", PLAIN, "least_squares_norm")
-        * (known["level"] == "hard"),
+        *when(known["level"] != "easy", *at_ridge),
+        *when(known["level"] == "hard", *at_plain),
     ]
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from stepmark.exercises.exercise import Exercise, Given, Known, Setting
-from stepmark.exercises.matrices import GRAM, check_ridge, check_sums, draw_residual, outputs
-from stepmark.exercises.steps import Step
-from stepmark.notation.values import Kind
+from stepmark.exercises import Exercise, Given, Kind, Known, Setting, Step
+from stepmark.exercises.matrices import GRAM, check_ridge, check_sums
+from stepmark.exercises.residuals import draw_residual, outputs
+from stepmark.exercises.shorthand import by_level, choice, quiet, when
 
 _SHIFTED = r"X^{\top} X + \lambda I"
 
@@ -16,14 +16,8 @@ _SHIFTED = r"X^{\top} X + \lambda I"
 def steps(known: Known) -> list[Step]:
     ridge = Step("ridge", r"\mathbf{w}_{\lambda}", "solve(shifted, transpose(X) @ y)")
     return [
-        Step("identity", "I", "diag(1 + 0 * X[1])", asked=False, quiet=True),
-        Step(
-            "first",
-            r"\mathbf{w}",
-            "particular(transpose(X) @ X, transpose(X) @ y)",
-            asked=False,
-            quiet=True,
-        ),
+        quiet("identity", "I", "diag(1 + 0 * X[1])"),
+        quiet("first", r"\mathbf{w}", "particular(transpose(X) @ X, transpose(X) @ y)"),
         GRAM,
         # Always 0, so it is shown and not asked.
         Step("determinant", r"\det(X^{\top} X)", "det(gram)", asked=False),
@@ -37,16 +31,14 @@ def steps(known: Known) -> list[Step]:
             count=True,
             shown="",
         ),
-        Step(
+        choice(
             "minimisers",
-            "",
+            ("none", "one", "line", "plane"),
             "'one' if rank >= count(X[1]) else 'line' if rank + 1 == count(X[1]) else 'plane'",
             mistakes={"no_solution": "'none'"},
-            options=("none", "one", "line", "plane"),
-            shown="",
         ),
         Step("prediction", r"X \mathbf{w}", "X @ first"),
-        Step("direction", r"\mathbf{v}", "null(X)", asked=False, quiet=True),
+        quiet("direction", r"\mathbf{v}", "null(X)"),
         Step(
             "second",
             r"\mathbf{w}'",
@@ -71,7 +63,7 @@ def steps(known: Known) -> list[Step]:
             asked=known["level"] != "easy",
             possible="shifted_determinant > 0",
         ),
-        *[ridge] * (known["level"] == "hard"),
+        *when(known["level"] == "hard", ridge),
     ]
 
 
@@ -80,7 +72,8 @@ def draw_design(rng: Random, known: Known) -> list[tuple[int, int, int]] | None:
     rows = len(known["y"]) if "y" in known else known["rows"]
     first, second = rng.choices((-2, -1, 1, 2, 3), k=rows), rng.choices(range(-2, 3), k=rows)
     a, b = rng.choices((-2, -1, 1, 2), k=2)
-    if rng.random() < 0.55:
+    # With two rows, rank 1 gives shorter answers than usual, and so is more often thrown away.
+    if rng.random() < (0.68 if rows == 2 else 0.55):
         design = [(x, a * x, b * x) for x in first]
     else:
         design = [(x, z, a * x + b * z) for x, z in zip(first, second, strict=True)]
@@ -115,7 +108,7 @@ def check(known: Known) -> dict[str, Any]:
 EXERCISE = Exercise(
     "singular-design",
     topic="normal-equations",
-    settings=[Setting("rows", "rows of X", range(2, 6), {"easy": 2, "standard": 3, "hard": 4})],
+    settings=[Setting("rows", "rows of X", range(2, 6), by_level(2, 3, 4))],
     givens=[
         Given("X", "X", draw_design, Kind.MATRIX),
         Given("y", r"\mathbf{y}", draw_outputs, Kind.VECTOR),

@@ -9,10 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from stepmark.exercises import A_LINE, POINTS, SIZE, XY, Exercise, Figure, Known, Step
 from stepmark.exercises.catalogue.line_fit import check_line
-from stepmark.exercises.exercise import Exercise, Figure, Known
-from stepmark.exercises.points import A_LINE, POINTS, SIZE, XY
-from stepmark.exercises.steps import Step
+from stepmark.exercises.shorthand import by_level
 
 STEPS = (
     *XY,
@@ -61,9 +60,13 @@ STEPS = (
 
 @cache
 def deviations(size: int, tidy: bool) -> list[tuple[int, ...]]:
-    """Whole deviations with a whole variance; if `tidy`, one whose root makes z a short decimal."""
-    wanted = {size * variance for variance in ((4, 16, 25) if tidy else (2, 3, 5, 6, 8, 10, 14))}
-    centred = (ds for ds in combinations(range(-8, 9), size) if not sum(ds))
+    """Whole deviations with a whole variance; if `tidy`, with a whole standard deviation too."""
+    reach, variances = 8, [4, 16, 25] if tidy else [2, 3, 5, 6, 8, 10, 14]
+    if tidy and size == 4:
+        # Within that reach, four points have just one set of z values, the same on every sheet.
+        reach, variances = 13, [25, 49, 81]
+    wanted = {size * variance for variance in variances}
+    centred = (ds for ds in combinations(range(-reach, reach + 1), size) if not sum(ds))
     # Three numbers never have a rational standard deviation.
     return [ds for ds in centred if sum(map(mul, ds, ds)) in wanted] or deviations(size, False)
 
@@ -73,7 +76,7 @@ def draw_points(rng: Random, known: Known) -> list[tuple[int, int]] | None:
     size, level = known["size"], known["level"]
     spread = rng.sample(rng.choice(deviations(size, level != "hard")), size)
     scale = rng.choice((1, 2, 4, 10) if level == "easy" else (1, 2, 4, 5, 10, 20))
-    centre, slope = rng.randint(9, 15), rng.choice((-3, -2, -1, 1, 2, 3))
+    centre, slope = max(9, 1 - min(spread)) + rng.randint(0, 6), rng.choice((-3, -2, -1, 1, 2, 3))
     height = abs(slope) * max(map(abs, spread)) + rng.randint(3, 15)
     for _ in range(200):
         noise = rng.choices(range(-2, 3), k=size)
@@ -95,7 +98,7 @@ def check(known: Known) -> dict[str, Any]:
 EXERCISE = Exercise(
     "standardise",
     topic="standardisation",
-    settings=[replace(SIZE, default={"easy": 4, "standard": 5, "hard": 6})],
+    settings=[replace(SIZE, default=by_level(4, 5, 6))],
     givens=[replace(POINTS, draw=draw_points)],
     steps=STEPS,
     check=check,
