@@ -77,6 +77,19 @@ def test_a_draft_typed_while_the_server_is_down_is_saved_when_it_returns(page, c
         assert 'value="6/4"' in page.request.get(server.links["s1"]).text()
 
 
+def test_a_matrix_that_came_on_several_lines_survives_handing_in_again(page, tmp_path, make_key):
+    classroom = Classroom(tmp_path, make_key('[[question]]\nexercise = "normal-equations"\n', 1))
+    right = classroom.right("s1")
+    id = next(id for id, answer in right.items() if isinstance(answer[0], list))
+    classroom.grade({"student": "s1", id: "\r\n".join(map(" ".join, right[id]))})
+    with serving(classroom.folder) as server:
+        page.goto(server.links["s1"])
+        press(page, "Hand in")
+        press(page, "Hand in anyway")
+        expect(page.locator(".receipt")).to_be_visible()
+    assert scores(classroom.grade()) == {"s1": "1"}
+
+
 def test_a_teacher_reviews_and_releases(page, classroom):
     classroom.grade(row("s1", gap="0.179 or 1"))
     with serving(classroom.folder) as server:

@@ -18,6 +18,9 @@ from stepmark.writers.views.feedback import feedback_view
 from stepmark.writers.views.sheet import BlankView, SheetView, header, sheet_view
 from stepmark.writers.views.solution import solution_view
 
+_LINE_BREAK = "↵"
+"""Stands in for one in a box. A browser would drop it, and run a matrix's rows together."""
+
 pages = Blueprint("student", __name__, url_prefix="/sheet/<secret>")
 
 
@@ -113,7 +116,7 @@ def _posted() -> dict[str, str]:
     form = request.form
     if form.get("code") != g.sheet.code:
         abort(409)
-    return {id: form[id] for id in _blanks() if id in form}
+    return {id: form[id].replace(_LINE_BREAK, "\n") for id in _blanks() if id in form}
 
 
 def _previews(answers: Mapping[str, str]) -> dict[BlankView, Preview]:
@@ -133,9 +136,14 @@ def _doubts(answers: Mapping[str, str]) -> list[tuple[str, str]]:
 
 
 def _sheet_page(answers: dict[str, str], **context: Any) -> str:
-    context["previews"] = _previews(dict.fromkeys(_blanks(), "") | answers)
-    standing = classroom().standing(g.sheet)
-    return _page("answering.html", standing, sheet=_view(), answers=answers, **context)
+    return _page(
+        "answering.html",
+        classroom().standing(g.sheet),
+        sheet=_view(),
+        answers={id: _LINE_BREAK.join(text.splitlines()) for id, text in answers.items()},
+        previews=_previews(dict.fromkeys(_blanks(), "") | answers),
+        **context,
+    )
 
 
 def _page(template: str, standing: Standing, **context: Any) -> str:
