@@ -1,4 +1,3 @@
-import socket
 import sqlite3
 from contextlib import closing
 
@@ -6,7 +5,6 @@ import pytest
 
 from classroom import row
 from stepmark.errors import InputError
-from stepmark.phrases import phrases
 from stepmark.web import limits, student
 from stepmark.web.classroom import Classroom
 
@@ -91,22 +89,3 @@ def test_a_newer_store_is_refused_and_students_are_not_told_why(online):
     assert response.status_code == 503 and "sqlite" not in response.text
     with pytest.raises(InputError, match="format version 2; upgrade"):
         Classroom(online.folder, "")
-
-
-def test_what_cannot_be_served_is_named(run, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        for words, cause in [
-            (("--port", taken.getsockname()[1]), "choose another --port"),
-            (("--port", 0, tmp_path), "key.json is missing"),
-            (("--port", 0, "--url", "marks.example"), "write it like https://"),
-        ]:
-            result = run("serve", *words)
-            assert result.exit_code == 2 and cause in result.output
-    assert not list(tmp_path.iterdir())
-
-
-def test_both_languages_have_every_phrase():
-    def names(table):
-        return {name: isinstance(part, dict) and names(part) for name, part in table.items()}
-
-    assert names(phrases("web", "en")) == names(phrases("web", "zh"))

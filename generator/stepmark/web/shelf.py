@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from stepmark.course.drawing import Drawer
@@ -48,15 +48,12 @@ class Go:
 
 class Shelf:
     def __init__(self, own: Path | None = None) -> None:
-        """`own` is a folder of the teacher's exercises."""
+        """`own` is a folder of the teacher's exercises. A fault in one is raised at once."""
         self.own = own
         self.drawer, self.go = cache(self._drawer), lru_cache(_GOES_KEPT)(self._go)
-
-    @cached_property
-    def questions(self) -> dict[str, Question]:
+        drawers = as_taught(self.drawer(name, "standard") for name in Library(own).names())
+        self.questions = {drawer.exercise.name: drawer.question for drawer in drawers}
         """Each exercise at the standard level, in the order that they are taught."""
-        drawers = as_taught(self.drawer(name, "standard") for name in Library(self.own).names())
-        return {drawer.exercise.name: drawer.question for drawer in drawers}
 
     def _drawer(self, name: str, level: Level) -> Drawer:
         return drawer_for(name, level, exercises=self.own)
