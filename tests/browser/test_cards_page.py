@@ -9,7 +9,7 @@ FACTS = [
     Card("fact", str(n), "ridge", heading="", front=f"Q{n}", answer=f"A{n}") for n in range(20)
 ]
 LONG = "= " + " + ".join(["12345"] * 20)
-DRILL = Card("drill", "w", "loss", heading="", front="Find w", typed="-2/3", working=(("w", LONG),))
+DRILL = Card("drill", "w", "loss", heading="", front="Find w", typed="-5/3", working=(("w", LONG),))
 
 
 @pytest.fixture
@@ -51,8 +51,8 @@ def test_shuffling_keeps_every_card(deck):
 
 
 def test_a_typed_answer_is_judged_by_its_value(deck):
-    right = ["-2/3", "-4 / 6", "−0.667", "w = -0.66667", "－２／３"]
-    for typed in [*right, "2/3", "-0.67", "-0.6669", "-2/3, 1", "<b #1 $_", "1/0"]:
+    right = ["-5/3", "-10 / 6", "-1 2/3", "−1.67", "w = -1.66667", "－５／３"]
+    for typed in [*right, "5/3", "-1 1/3", "-1.7", "-1.6669", "-5/3, 1", "<b #1 $_", "1/0"]:
         deck.fill("#typed", typed)
         deck.press("#typed", "Enter")
         verdict = "Right." if typed in right else f"Not quite. You typed: {typed}"

@@ -15,6 +15,12 @@ function numbers(text) {
   });
 }
 
+/** Where one number is asked for, `-16 2/3` is a mixed number and not a list. */
+function unmixed(text) {
+  const mixed = /(\d+) +(\d+)\/(\d+)/;
+  return text.normalize("NFKC").replace(mixed, (_, whole, above, below) => `${whole * below + Number(above)}/${below}`);
+}
+
 /** Exactly, or else correctly rounded to at least three significant figures. */
 function agrees(given, right) {
   const figures = Math.max(3, String(Math.abs(given)).replace(".", "").replace(/^0+/, "").length);
@@ -37,7 +43,8 @@ function turn() {
   verdict.textContent = "";
   if (flipped) pile[0].querySelector(".back").scrollIntoView({ block: "nearest" });
   if (!flipped || !typed.value.trim()) return;
-  const [given, right] = [typed.value, pile[0].dataset.typed].map(numbers);
+  const right = numbers(pile[0].dataset.typed);
+  const given = numbers(right.length === 1 ? unmixed(typed.value) : typed.value);
   const same = given.length === right.length && given.every((entry, at) => agrees(entry, right[at]));
   verdict.textContent = same ? verdict.dataset.right : verdict.dataset.wrong + typed.value;
 }
