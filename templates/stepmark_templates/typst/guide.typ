@@ -118,6 +118,7 @@
 {{ problem(guide.example.question) }}
 {{ working(guide.example) }}
 
+#pagebreak()
 {{ section(say.your_turn) }}
 {{ problem(guide.your_turn.question) }}
 {% for each in guide.your_turn.question.blanks %}

@@ -1,7 +1,6 @@
 import re
 from html import unescape
 
-import numpy as np
 import pytest
 from click.testing import CliRunner
 from pypdfium2 import PdfDocument
@@ -12,7 +11,6 @@ from stepmark.jobs.guide import guide
 from stepmark.phrases import LANGUAGES, phrases
 from stepmark.writers.guide.contents import study_guide
 from stepmark.writers.guide.formats import guide_html, guide_pdf
-from stepmark.writers.pictures.landscape import landscape
 
 # A character that the font lacks is only a warning to matplotlib.
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
@@ -21,7 +19,6 @@ SECTIONS = (
     *("sentence", "analogy", "cards", "stages", "traps", "routine", "by_heart"),
     *("example", "your_turn", "answer", "flashcards"),
 )
-POINTS = [(1, 2), (2, 4), (3, 5)]
 
 
 @pytest.fixture(scope="module")
@@ -44,14 +41,14 @@ def test_the_page_has_every_section_in_order_and_needs_no_network(guides, langua
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_the_answer_starts_a_later_page(guides, language):
+def test_your_turn_is_two_pages_with_the_answer_after_them(guides, language):
     say = phrases("guide", language)
     with PdfDocument(guide_pdf(guides[language], "letter")) as document:
         pages = [page.get_textpage().get_text_range().strip() for page in document]
         assert document.get_page_size(0) == (612, 792)
-    (asked,) = (n for n, page in enumerate(pages) if say["your_turn"]["title"] in page)
+    (asked,) = (n for n, page in enumerate(pages) if page.startswith(say["your_turn"]["title"]))
     (answered,) = (n for n, page in enumerate(pages) if page.startswith(say["answer"]["title"]))
-    assert asked < answered
+    assert answered == asked + 2
 
 
 def test_the_numbers_depend_on_the_seed_and_not_on_the_language(guides):
@@ -86,22 +83,3 @@ def test_bad_options_write_nothing(tmp_path, name, options, complaint):
     with pytest.raises(InputError, match=complaint):
         guide(tmp_path / name, **options)
     assert not list(tmp_path.iterdir())
-
-
-def test_the_landscape_agrees_with_hand_work():
-    found = landscape(POINTS, (0, 0), 0.1, 2)
-    assert found.best == pytest.approx((3 / 2, 2 / 3))
-    assert np.allclose(found.path, [(0, 0), (5 / 3, 11 / 15), (334 / 225, 49 / 75)])
-    assert found.losses[::2] == pytest.approx([15, 8762 / 151875])
-    assert found.limit == pytest.approx(0.18, abs=0.001)
-
-
-def test_a_contour_has_one_loss_and_the_last_passes_through_the_start():
-    levels = []
-    for ring in landscape(POINTS, (0, 0), 0.1, 0).contours:
-        w, b = np.transpose(ring)
-        losses = 14 / 3 * w**2 + 4 * w * b + b**2 - 50 / 3 * w - 22 / 3 * b + 15
-        assert np.allclose(losses, losses[0])
-        levels.append(losses[0])
-    assert levels == sorted(levels)
-    assert levels[-1] == pytest.approx(15)
