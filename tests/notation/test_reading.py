@@ -43,6 +43,12 @@ SPELLINGS = {
         3/2  the slope is 1.5  So, w is 3/2  斜率为1.5  Answer $1.5$  1e) 1.5  3/2 = w  w => 1.5
         3/2  **1.5**  '1.5'  1 and 1/2  150 percent  1点5  15 e-1  {3 \over 2}  1.5\,
         3/2  \left.\frac32\right.  \begin{aligned}w &= 1.5\end{aligned}
+        3/2  3/2（1.5）  3/2 or 1.5  1.5或3/2  3/2 (or 1.5)  3/2，即1.5  3/2 i.e. 1.5  3/2（约1.5）
+        3/2  3 over 2  3除以2  1加1除以2  3 times 0.5  I got 1.5?  w equals roughly 1.5  ～1.5
+        3/2  解得1.5  应该是1.5吧  1.5左右  1.50 (2 decimal places)  1.50（三位有效数字）  1.5 ✓
+        3/2  ∴ 1.5
+        3/2  np.float64(1.5)  Fraction(3, 2)  math.sqrt(9/4)  Out[3]: 1.5  \color{red}{1.5}
+        -3/2  [1] -1.5  -15×10的-1次方
         15/4  残差平方和 = 3.75  平方和为3.75  3/2 (2.5)  3/2 (5/2)
         -50/3  minus 50/3  ——50/3  -16.\dot{6}  -16.6̇
         1/7  0.\dot{1}4285\dot{7}
@@ -60,6 +66,9 @@ SPELLINGS = {
         [1, 2]  \begin{bmatrix}1\\2\end{bmatrix}  (2/2, 4/2) = (1, 2)
         [1, 2]  w = 1 and b = 2  1和2  w: 1, b: 2  (1, 2)^⊤  \binom{1}{2}
         [1, 2]  \begin{bmatrix*}[r]1\\[2pt]2\end{bmatrix*}
+        [1, 2]  w为1，b为2  w is 1 and b is 2  答案是w=1，b=2  the minimum is: w = 1, b = 2
+        [1, 2]  [1] 1 2  tensor([1., 2.])  (1,2)的转置  [■(1@2)]
+        [1, 2]  slope = 1, y intercept = 2  slope: 1; y-intercept: 2  答案是w: 1, b: 2
         [3/2, 2/3]  w = 3/2 = 1.5, b = 2/3 ≈ 0.667  (3/2=1.5, 2/3=0.666...)
         [1, 2/3]  [1 2/3]  1 2/3  [1 ⅔]
         [3/2, -2]  [1 1/2, -2]  [1 1/2; -2]  [1½ -2]  [1 + 1/2 -2]
@@ -69,6 +78,7 @@ SPELLINGS = {
     MATRIX: r"""
         [[1, 2], [3, 4]]  [1 2; 3 4]  1 2↵3 4  [[1 2]↵ [3 4]]  (1,2) (3,4)  (1,2), (3,4)
         [[1, 2], [3, 4]]  (1,2)(3,4)  1/2 [2 4; 6 8]  [1 3; 2 4]^T  1, 2,↵3, 4
+        [[1, 2], [3, 4]]  (■8(1&2@3&4))  np.array([[1, 2],↵ [3, 4]])
         [[1, 1/2], [1/2, 1]]  [1 1/2; 1/2 1]
         [[1], [2]]  [[1], [2]]  [1; 2]  (1, 2)^T
         [[1, 2]]  1, 2
@@ -76,10 +86,11 @@ SPELLINGS = {
     EXPRESSION: r"""
         14/3*w^2 + 4*w*b  14/3 w^2 + 4wb  14/3w²+4bw  L(w, b) = w(14w/3 + 4b)  \frac{14}{3}w^{2}+4wb
         3/(2 + lambda)  3/(2+λ)  w(λ) = \frac{3}{\lambda+2}  1/(2+λ) + 2/(λ+2)
+        3/(2 + lambda)  3/(2+入)  (Lambda+2)^-1*3
         w + 1/w - 1/(w + 1)  w + 1/(w^2+w)  (w^3+w^2+1)/(w(w+1))
         1/w - b  -b + 1/w  w^-1 - b
         2*w0  2w0  2w_0  2w₀  2w_{0}
-        w^2 + 2*w + 1  (w+1)^2 = w^2+2w+1
+        w^2 + 2*w + 1  (w+1)^2 = w^2+2w+1  (w+1)的平方
         w + z  z + w
     """,
 }
@@ -120,6 +131,10 @@ def test_each_entry_has_its_own_figures():
     assert read("[1.50 1/3; 2 0.1+1]", MATRIX).figures == (3, None, 1, 0)
 
 
+def test_a_power_of_ten_that_lost_its_place_has_two_readings():
+    assert [float(one.value) for one in read_answer("5.56×10−2", NUMBER)] == [53.6, 0.0556]
+
+
 def test_a_comma_before_three_figures_has_two_readings():
     assert [reading.text for reading in read_answer("1,500", NUMBER)] == ["1500", "1.500"]
     assert [reading.text for reading in read_answer("0,500", NUMBER)] == ["0.500"]
@@ -152,9 +167,12 @@ def test_expanded(expanded, typed):
 REFUSALS = {
     NUMBER: r"""
         two_answers  1.5 or 2  1.5, 2  ±2  w = 1.5, b = 2  1↵2  1或2  1和2  1 and 2
-        disagree  1/18 = 0.0566  3/2 = 2  1/18 ≈ 0  3 = pi  2 = e
+        two_answers  1.5~2  w = 1～1.5  3/2 or 2.5  3/2 or 4/3  w = 1, y intercept = 2
+        disagree  1/18 = 0.0566  3/2 = 2  1/18 ≈ 0  3 = pi  2 = e  3/2 or 1.45  3/2即2
         side_by_side  1 2  1 3/2
         letters  1e  1.5 cm  2w = 3  no idea  w != 2  w >= 2  w不等于2  不是2  it is not 2  2 = NaN
+        letters  twice 1.5  more than 1.5
+        character  1.5以上  1.5万
         denominator  1/2π
         bare_function  √2π  ln 2^3  log2(8)  log10(100)
         recurring  0.1(6)
@@ -228,9 +246,10 @@ OPTIONS = [("line", "The **line**", "直线"), ("b", "Yes, both"), ("half", r"$\
     ("letters", "typed"),
     rows("""
         A  a  Ａ  (a)  A.  选A  A选项  the line  直线  A. The line  Answer: A
+        A  It's A!  I choose A  答案选A  故选A  应该是A吧  ans: a
         B  b  yes, both  B) Yes, both
         C  1/2  0.5
-        AC  A, C  AC  ca  A┋C  A、C  A and C  (a) (c)  line; half
+        AC  A, C  AC  ca  A┋C  A、C  A and C  (a) (c)  line; half  both A and C
         BC  {B, C}  ['B', 'C']
     """),
 )
@@ -245,8 +264,8 @@ def test_unclear_choices(typed):
 
 
 def test_truth():
-    assert all(map(read_truth, ["T", "yes", "对", "√", "True."]))
-    assert not any(map(read_truth, ["f", "No", "错", "×", "不对"]))
+    assert all(map(read_truth, ["T", "yes", "对", "√", "True.", "正确的", "it is true"]))
+    assert not any(map(read_truth, ["f", "No", "错", "×", "不对", "不成立", "错的"]))
     with pytest.raises(Unreadable):
         read_truth("maybe")
 

@@ -1,7 +1,25 @@
-"""What a student types, read as a careful teacher would read it, or refused with a reason.
+r"""What a student types, read as a careful teacher would read it, or refused with a reason.
 
-An answer passes through `keyboards`, `latex`, `words`, `chains`, `numerals`, `tokens`,
-`gaps`, `grammar` and `arithmetic`, in that order. Nothing typed is ever run as Python.
+`answers` takes the text through these stages, in order. Nothing typed is ever run as Python.
+
+| stage        | takes                   | and gives             |
+|--------------|-------------------------|-----------------------|
+| `keyboards`  | （３÷２）               | (3/2)                 |
+| `dates`      | 2-Mar                   | a refusal             |
+| `latex`      | \frac32                 | ({3}/{2})             |
+| `chinese`    | 二分之三                | (3/2)                 |
+| `words`      | so w equals 3 over 2    | w = 3/2               |
+| `chains`     | w = 3/2 ≈ 1.5           | the links 3/2 and 1.5 |
+| `numerals`   | 1,500                   | 1500, or 1.500        |
+| `dialects`   | np.array([1, 2])        | ([1, 2])              |
+| `tokens`     | 4wb                     | 4, w and b            |
+| `gaps`       | those tokens            | 4*w*b, as tokens      |
+| `grammar`    | tokens                  | a tree                |
+| `arithmetic` | a tree                  | its value             |
+| `readings`   | a tree and its value    | a `Reading`           |
+| `agreement`  | a reading for each link | the one that counts   |
+
+`choices` and `keys` are the other two ways in. `letters`, `limits` and `unreadable` serve them all.
 """
 
 from stepmark.notation.reading.answers import read_answer

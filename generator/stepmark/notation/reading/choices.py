@@ -11,14 +11,20 @@ from stepmark.notation.reading.keyboards import folded
 from stepmark.notation.reading.latex import without_latex
 from stepmark.notation.reading.limits import check_length
 from stepmark.notation.reading.unreadable import Unreadable
+from stepmark.notation.reading.words import OPENING
 from stepmark.notation.values import Kind, Value
 
-_TRUE = "t true y yes right correct 1 对 對 对的 是 是的 正确 正確 真 √ ✓ ✔ ☑ ✅"
-_FALSE = "f false n no wrong incorrect 0 错 錯 错的 否 不是 不对 错误 錯誤 不正确 假 * x ✗ ✘ ☒ ❌"
+_TRUE = "t true y yes yep yeah right correct 1 对 對 是 正确 正確 真 成立 √ ✓ ✔ ☑ ✅"
+_FALSE = (
+    "f false n no nope wrong incorrect 0 错 錯 否 不是 不对 错误 錯誤 不正确 假 不成立 * x ✗ ✘ ☒ ❌"
+)
 _TRUTHS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 
 _LEAD_IN = re.compile(
-    r"^(?:(?:the )?(?:answer|option|choice)s?(?: is| are)?\b|我?选[择项]?|答案?[是为]?)[: ]*"
+    rf"""^(?:(?: (?:the\ )?(?:answer|option|choice)s?(?:\ is|\ are)?\b | (?:it\ is|both)\b
+              | (?:我|应该?)?选[择项]? | (?:答案?|应该)[是为] | {OPENING}
+          )[:,\ ]*)+""",
+    re.X,
 )
 _SEPARATOR = re.compile(r"([,;┋|/+&\n和与及]|\band\b)")
 _LETTER = re.compile(r"(?:option )?[(\[]?([a-z])(?:[)\].:]+|(?![a-z])|$)[ -]*(.*)", re.S)
@@ -28,7 +34,7 @@ _MAX_PIECES = 40
 
 
 def read_truth(typed: str) -> bool:
-    word = _LEAD_IN.sub("", _plain(typed)).strip("()[]! ")
+    word = _LEAD_IN.sub("", _plain(typed)).strip("()[] ").removesuffix("的")
     if word not in _TRUTHS:
         raise Unreadable("truth")
     return _TRUTHS[word]
@@ -51,10 +57,8 @@ def read_choice(typed: str, options: Sequence[Sequence[str]]) -> tuple[int, ...]
 
 def _plain(typed: str) -> str:
     check_length(typed)
-    text = without_latex(folded(typed))
-    return (
-        re.sub(r"\*\*|[`\"“”]", "", text).casefold().lstrip("'= ").rstrip(". ").removesuffix("选项")
-    )
+    text = re.sub(r"\*\*|[`\"“”]", "", without_latex(folded(typed))).casefold()
+    return text.lstrip("'= ").rstrip(".!吧 ").removesuffix("选项")
 
 
 _wording = lru_cache(maxsize=1024)(_plain)

@@ -1,7 +1,7 @@
 """What a gap between two things means: a product, a mixed number, a new entry or a new row."""
 
 from stepmark.notation.reading.limits import check_level
-from stepmark.notation.reading.tokens import Token, mixed_number
+from stepmark.notation.reading.tokens import LISTS, Token, mixed_number
 from stepmark.notation.reading.unreadable import Unreadable
 from stepmark.notation.values import Kind
 
@@ -11,7 +11,6 @@ _ENDS = {"NUMBER", "NAME", "_TRANSPOSE", *_GROUPS}
 _STARTS = {"NUMBER", "NAME", "FUNCTION", *_GROUPS}
 _SEPARATORS = {"_COMMA", "_SEMICOLON"}
 _COMMA, _SEMICOLON = Token("_COMMA", ","), Token("_SEMICOLON", ";")
-LISTS = (Kind.VECTOR, Kind.MATRIX)
 
 
 def laid_out(tokens: list[Token], kind: Kind) -> list[Token]:

@@ -16,8 +16,8 @@ _LOOK_ALIKES = {
     ".": "。٫",
     ", ": "、",
     "'": "‘’′ʼ",
-    "≈": "~∼≃≅≒≐",
-    "=": "→⇒",
+    "≈": "∼≃≅≒≐",
+    "=": "→⇒←",
     "%": "٪",
     "T": "⊤",
     "Δ": "∆",
@@ -46,7 +46,7 @@ def is_blank(typed: str) -> bool:
 def folded(typed: str) -> str:
     """`typed` in plain characters and single spaces."""
     text = typed
-    if not (text.isascii() and text.isprintable()) or "~" in text:
+    if not (text.isascii() and text.isprintable()):
         # Small figures go first, or folding would make 22 of 2² and 11/2 of 1½.
         text = "".join(filter(_fold, text))
         text = _DOTTED.sub(r"\\dot{\1}", _LONG_DASH.sub("-", text))
@@ -71,7 +71,7 @@ def _fold(character: str) -> str:
     if category == "Cf" or name.startswith("VARIATION SELECTOR") or name.endswith("FILLER"):
         return ""
     if category == "Pd":
-        return "≈" if "WAV" in name else "-"
+        return "~" if "WAV" in name else "-"
     if category == "Nd":
         return str(int(character))
     if category in ("Ps", "Pe"):

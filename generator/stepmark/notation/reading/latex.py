@@ -36,13 +36,16 @@ _SYMBOLS |= {rf"\var{name}": GREEK[name] for name in ("epsilon", "theta", "phi")
 
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\?.", re.S)
 _FRACTION = re.compile(r"\\(?:[dtcs]|nice)?frac")
-_STYLE = re.compile(r"\\(?:boxed|[fm]box|text[a-z]{0,6}|math[a-z]{2,6}|boldsymbol|bm|operatorname)")
+_STYLE = re.compile(
+    r"\\(?:boxed|[fm]box|underline|num|text[a-z]{0,6}|math[a-z]{2,6}|boldsymbol|bm|operatorname)"
+)
 _GRID = r"\{(?:array|(?:[pbB]|small)?matrix\*?)\}"
 # Layout, which is rewritten before the commands are.
 _LAYOUT = [
     (re.compile(pattern), plain)
     for pattern, plain in (
         (r"\{,\}|,\\! ?", ","),
+        (r"\\(?:text)?color ?\{\w+\}|(?<=[,=&])~|~(?=[,=&]|$)", ""),
         (r"\\(?:left|right)\.|&(?= ?=)|\\(?:begin|end) ?\{(?:align(?:ed)?|equation)\*?\}", ""),
         (r"\\\\ ?\[[\d.]+ ?(?:pt|e[mx]|mm)\]", r"\\\\"),
         (rf"\\begin ?{_GRID}(?:(?<=array\}}) ?\{{[lcr| ]*\}}|\[[lcr]\])?", "["),

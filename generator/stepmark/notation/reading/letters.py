@@ -16,7 +16,8 @@ FUNCTIONS |= {
 }
 
 _NAMES = {letter: name for name, letter in GREEK.items()}
-_OTHER_SPELLINGS = {"lamda": "lambda", "Pi": "pi", "PI": "pi"}
+# A phone capitalises a first word, and 入 is the nearest to λ that pinyin offers.
+_OTHER_SPELLINGS = dict.fromkeys(("lamda", "Lambda", "入"), "lambda") | {"Pi": "pi", "PI": "pi"}
 # These would otherwise pass for products of their letters.
 REFUSED_WORDS = ("sin", "cos", "tan", "sum", "inf", "nan", "NaN")
 

@@ -1,4 +1,4 @@
-"""Commas and spaces inside the numbers of a blank that holds just one."""
+"""Commas, spaces and lost powers in the numbers of a blank that holds just one."""
 
 import re
 
@@ -8,11 +8,15 @@ _SPACED_EXPONENT = re.compile(r"(?<=\d) (?=[eE][-+]?\d)")
 _WITH_A_COMMA = re.compile(r"(?<![\d.,])\d[\d.]*,[\d.,]*\d")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?|[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d*)?")
 _DECIMAL_COMMA = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+),\d+")
+# Pasted as plain text, 5.56×10⁻² is left with its power on the line.
+_FALLEN_POWER = re.compile(r"(-?[1-9]\.\d+ ?[*xX] ?10)(-\d\d?)")
 _LIST = re.compile(r"[(\[{][^()]*,[^()]*[)\]}](?:\^.{1,3}|')?")
 
 
-def without_grouping(text: str) -> list[str]:
-    """`text` with plain numerals: one version, or two where a comma may mark thousands or not."""
+def with_plain_numerals(text: str) -> list[str]:
+    """One version of `text`, or two where a comma or a power of ten may be meant in two ways."""
+    if fallen := _FALLEN_POWER.fullmatch(text):
+        return [text, f"{fallen[1]}^{fallen[2]}"]
     if " " in text or "'" in text:
         text = _SPACED_DECIMALS.sub(_closed_up, _SPACED_THOUSANDS.sub(_thousands, text))
         text = _SPACED_EXPONENT.sub("", text)

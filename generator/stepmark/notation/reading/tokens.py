@@ -13,6 +13,7 @@ from stepmark.notation.values import Kind, Rational
 
 EULER = Call("exp", (Constant(Rational(1), "1"),))
 PI = Call("pi", ())
+LISTS = (Kind.VECTOR, Kind.MATRIX)
 
 
 class Token(NamedTuple):
@@ -29,17 +30,6 @@ class Token(NamedTuple):
 _SIGNS = {"^": "POWER", "**": "POWER", ",": "_COMMA", "&": "_COMMA", ";": "_SEMICOLON"}
 for _type, _signs in {"SIGN": "+-", "TIMES": "*/", "_OPEN": "([{", "_CLOSE": ")]}"}.items():
     _SIGNS |= dict.fromkeys(_signs, _type)
-
-_RESPELLINGS = [
-    (re.compile(pattern), plain)
-    for pattern, plain in (
-        (r"\|([^|]+)\|", r"abs(\1)"),
-        (r"^<(.*)>$", r"(\1)"),
-        (r"^(-?[\d 又]+/\d+) ?%$", r"(\1)/100"),
-        (r"^(?:c|(?:np\.)?array|[Mm]atrix|vector) ?\((.*)\)$", r"(\1)"),
-    )
-]
-_NEEDS_RESPELLING = re.compile(r"[|<%]|^[a-zM].*\)$", re.S)
 
 
 @lru_cache(maxsize=256)
@@ -65,9 +55,6 @@ def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def tokens_of(text: str, kind: Kind, names: tuple[str, ...]) -> list[Token]:
-    if _NEEDS_RESPELLING.search(text):
-        for pattern, plain in _RESPELLINGS:
-            text = pattern.sub(plain, text)
     tokens = []
     for found in _pattern(names).finditer(text):
         group = found.lastgroup or ""
