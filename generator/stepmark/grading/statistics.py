@@ -11,7 +11,7 @@ from statistics import correlation, fmean, median, pstdev
 
 from stepmark.course.key import Blank, Question
 from stepmark.grading.marks.results import Marked, Results
-from stepmark.marking.verdict import FULL, Status
+from stepmark.marking.verdict import Status
 
 BANDS = 10
 FEWEST_TO_CORRELATE = 10
@@ -103,8 +103,8 @@ def class_statistics(results: Results) -> Statistics:
         for variant in result.sheet.questions:
             answers = [result.blanks[f"{variant.id}.{name}"] for name in variant.answers]
             work[variant.id].append(answers)
-            credits = [_credit(marked) for marked in answers]
-            worths = [m.blank.marks.numerator / m.blank.marks.denominator for m in answers]
+            credits = [_float(marked.credit) for marked in answers]
+            worths = [_float(marked.blank.marks) for marked in answers]
             for marked, credit, worth in zip(answers, credits, worths, strict=True):
                 items[marked.blank.id].add(credit, worth, earned, out_of)
             # A dropped question is worth nothing, but still shows what the class can do.
@@ -119,9 +119,9 @@ def class_statistics(results: Results) -> Statistics:
     )
 
 
-def _credit(marked: Marked) -> float:
-    credit = marked.credit
-    return 1.0 if credit is FULL else float(credit)
+def _float(share: Fraction) -> float:
+    """Several times faster than `float`."""
+    return share.numerator / share.denominator
 
 
 def _spread(shares: Sequence[Fraction]) -> Spread | None:

@@ -51,7 +51,8 @@ def regrade(
         if no_fall and Marking.of(edited) != Marking.of(key):
             promised += (Marking.of(key),)
         before = mark_class(key, review.history, rules, progress)
-        after = mark_class(edited, replace(review.history, promised=promised), rules, progress)
+        history = replace(review.history, promised=promised)
+        after = mark_class(edited, history, rules, progress, like=before)
         if not apply:
             after = replace(after, problems=(*after.problems, *review.problems))
             return Regraded(changes(before, after), after, None)

@@ -1,22 +1,25 @@
 """A class's results: a pure function of the key, the history and the rules."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from stepmark.cores import on_all_cores
 from stepmark.course.key import Blank, Key, Sheet
 from stepmark.course.marking import mark_sheet
 from stepmark.grading.marks.counting import Counted, counted
 from stepmark.grading.messages import listed, quoted
 from stepmark.grading.record.history import Decision, History
 from stepmark.grading.rules import Rules
-from stepmark.grading.submission import Problem
+from stepmark.grading.submission import Problem, Submission
 from stepmark.marking.scores import total
-from stepmark.marking.verdict import FULL, NONE, Status, Verdict
+from stepmark.marking.verdict import NONE, Status, Verdict
 from stepmark.progress import Progress, silently
 
 
@@ -99,17 +102,50 @@ class Results:
         return {result.student: result for result in self.students}
 
 
-def mark_class(key: Key, history: History, rules: Rules, progress: Progress = silently) -> Results:
-    promised = [marking.on(key) for marking in history.promised]
-    students, missing = [], []
+class _Script(NamedTuple):
+    """What there is to mark of one student."""
+
+    sheet: Sheet
+    """With the questions that were answered."""
+    answers: dict[str, str]
+    last: Submission
+    standing: Mapping[str, Decision]
+    """All the teacher's decisions on them, by blank."""
+
+    @property
+    def decisions(self) -> dict[str, Decision]:
+        """Those that hold for the present answers."""
+        return {
+            id: decision
+            for id, decision in self.standing.items()
+            if decision.holds_for(self.sheet.code, self.answers.get(id, ""))
+        }
+
+
+def mark_class(
+    key: Key,
+    history: History,
+    rules: Rules,
+    progress: Progress = silently,
+    like: Results | None = None,
+) -> Results:
+    """`like` is another marking of the same answers, whose verdicts may spare the work."""
+    scripts, missing = [], []
     problems: list[Problem] = []
-    for sheet in progress(key.sheets, len(key.sheets), "Marking"):
+    for sheet in key.sheets:
         work = counted(key, sheet, history.received.get(sheet.student, ()))
         problems += work.problems
-        if work.last:
-            students.append(_result(key, sheet, work, history, rules, promised))
+        if script := _script(sheet, work, history):
+            scripts.append(script)
         else:
             missing.append(sheet)
+    promised = [marking.on(key) for marking in history.promised]
+    verdicts = on_all_cores(partial(_verdicts, key), scripts)
+    if like and like.key.policy == key.policy:
+        verdicts = ({id: m.verdict for id, m in one.blanks.items()} for one in like.students)
+    with closing(verdicts):
+        judged = zip(scripts, progress(verdicts, len(scripts), "Marking"), strict=True)
+        students = [_result(key, *pair, rules, promised) for pair in judged]
     problems += [*_outdated(students), *_doubtful_times(students, rules)]
     for student in sorted(history.received.keys() - key.sheet.keys()):
         lost = "has answers on record, but no sheet in the key; restore the latest key.json"
@@ -120,34 +156,40 @@ def mark_class(key: Key, history: History, rules: Rules, progress: Progress = si
 def mark_student(key: Key, student: str, history: History, rules: Rules) -> Result | None:
     """One student's result, or None if they have sent nothing. Their own history is enough."""
     sheet = key.sheet[student]
-    work = counted(key, sheet, history.received.get(student, ()))
+    script = _script(sheet, counted(key, sheet, history.received.get(student, ())), history)
     promised = [marking.on(key) for marking in history.promised]
-    return _result(key, sheet, work, history, rules, promised) if work.last else None
+    return _result(key, script, _verdicts(key, script), rules, promised) if script else None
+
+
+def _script(sheet: Sheet, work: Counted, history: History) -> _Script | None:
+    standing = history.decisions.get(sheet.student, {})
+    return _Script(work.answered(sheet), work.answers, work.last, standing) if work.last else None
+
+
+def _verdicts(key: Key, script: _Script) -> dict[str, Verdict]:
+    meant = {id: decision.meant for id, decision in script.decisions.items() if decision.meant}
+    return mark_sheet(key, script.sheet, script.answers | meant)
 
 
 def _result(
-    key: Key, sheet: Sheet, work: Counted, history: History, rules: Rules, promised: Sequence[Key]
+    key: Key, script: _Script, verdicts: dict[str, Verdict], rules: Rules, promised: Sequence[Key]
 ) -> Result:
-    assert work.last
-    sheet = work.answered(sheet)
-    standing = history.decisions.get(sheet.student, {})
-    decisions = {
-        id: decision
-        for id, decision in standing.items()
-        if decision.holds_for(sheet.code, work.answers.get(id, ""))
-    }
-    blanks = _marked(key, sheet, work.answers, decisions)
-    undecided = blanks.keys() - decisions.keys() if standing else ()
+    student, blanks = script.sheet.student, _marked(key, script, verdicts)
     earned, out_of = _totals(blanks)
-    earlier = (_totals(_marked(old, sheet, work.answers, decisions)) for old in promised)
-    best = max([earned, *(marks / whole * out_of for marks, whole in earlier if whole)])
-    time, doubt = work.last.time, work.last.time_doubt
-    if sheet.student in rules.handed_in:
-        time, doubt = rules.handed_in[sheet.student], ""
-    days_late = 0 if doubt else rules.days_late(sheet.student, time)
+    best = earned
+    for old in promised:
+        # Verdicts depend on the policy, but not on what the blanks are worth.
+        its_verdicts = verdicts if old.policy == key.policy else _verdicts(old, script)
+        marks, whole = _totals(_marked(old, script, its_verdicts))
+        best = max(best, marks / whole * out_of) if whole else best
+    time, doubt = script.last.time, script.last.time_doubt
+    if student in rules.handed_in:
+        time, doubt = rules.handed_in[student], ""
+    days_late = 0 if doubt else rules.days_late(student, time)
     penalty = best * rules.penalty(days_late) if days_late else NONE
+    standing = script.standing.items()
     return Result(
-        sheet=sheet,
+        sheet=script.sheet,
         blanks=blanks,
         score=best - penalty,
         out_of=out_of,
@@ -157,20 +199,16 @@ def _result(
         days_late=days_late,
         time=time,
         time_doubt=doubt,
-        outdated=tuple(old for id, old in standing.items() if old and id in undecided),
+        outdated=tuple(d for id, d in standing if d and id in blanks and not blanks[id].decision),
     )
 
 
-def _marked(
-    key: Key, sheet: Sheet, answers: dict[str, str], decisions: Mapping[str, Decision]
-) -> dict[str, Marked]:
-    meant = {id: decision.meant for id, decision in decisions.items() if decision.meant}
-    verdicts = mark_sheet(key, sheet, answers | meant)
-    marked = {}
-    for blank in key.blanks(sheet):
+def _marked(key: Key, script: _Script, verdicts: dict[str, Verdict]) -> dict[str, Marked]:
+    marked, answers, decisions = {}, script.answers, script.decisions
+    for blank in key.blanks(script.sheet):
         verdict, decision = verdicts[blank.id], decisions.get(blank.id)
         credit = _credit(verdict, decision)
-        marks = blank.marks if credit is FULL else blank.marks * credit
+        marks = blank.marks if credit == 1 else blank.marks * credit
         marked[blank.id] = Marked(blank, answers.get(blank.id, ""), verdict, marks, decision)
     return marked
 
