@@ -2,11 +2,14 @@
 
 import json
 from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from stepmark.course.key import Key, Question, Sheet, Variant
 from stepmark.exercises.prose import Prose, StepProse
 from stepmark.exercises.steps import Step
+from stepmark.grading.intake import collect
 from stepmark.marking.verdict import Policy
 
 # The label 1b is q1.w, and q1.b is 1c: the trap in every heading with a b.
@@ -52,3 +55,9 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return file.getvalue()
+
+
+def collect_file(key, data, name):
+    with TemporaryDirectory() as folder:
+        Path(folder, name).write_bytes(data)
+        return collect(key, [Path(folder, name)])

@@ -2,9 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from small_class import KEY, answers_file, key_of, sheet, zipped
+from small_class import KEY, answers_file, collect_file, key_of, sheet, zipped
 from stepmark.errors import InputError
-from stepmark.grading.intake import bundles, collect, collect_file
+from stepmark.grading.intake import bundles, collect
 
 TWO = answers_file("s12", "W3XHT")
 NAMELESS = "1a,1b,1c,2a\n2,3/2,2/3,15"

@@ -3,9 +3,8 @@ from datetime import datetime
 
 import pytest
 
-from small_class import IDS, KEY, key_of, sheet
+from small_class import IDS, KEY, collect_file, key_of, sheet
 from stepmark.errors import InputError
-from stepmark.grading.intake import collect_file
 from stepmark.tables import xlsx_bytes
 
 HEADER = "student,q1.x_mean,q1.w,q1.b,q2.loss"
@@ -33,6 +32,8 @@ def read(*lines, key=KEY):
         "Student,1.a,1.b,1.c,2.a",
         "student,1a,1b,q1.b,2a",
         "student,x_mean,w,b,loss",
+        "学号（必填）,x_mean（必填）,w（必填）,b（选填）,loss（必填）",
+        "学号,1a 按你学号对应的数据求均值,2. (1b) for your student ID,q1.b (see the sheet code),2a",
         "student,Question 1 (a),Question 1 part b,Question 1(c): intercept,Question 2a",
         "学　号,１ａ,１（ｂ）,第1题(c),第2题 a",
         "1、您的学号是？,2、1a 均值,3、1b 斜率,4、q1.b,5、2(a)损失",
@@ -146,6 +147,16 @@ def test_a_shared_code_identifies_no_one():
             "序号,提交答卷时间,所用时间,来源,来源详情,来自IP,1、您的学号是？",
             "2026003,2026/3/2 18:31:58,95秒,微信,N/A,192.0.2.1,007",
         ),
+        (
+            "编号,开始答题时间,结束答题时间,答题时长,1.学号",
+            "2026003,02-Mar-2026 18:00:00,02-Mar-2026 18:31:58,95,007",
+        ),
+        ("提交者（自动）,提交时间（自动）,学号（必填）", "昵称,2026年3月2日 18:31:58,007"),
+        (
+            "name,id,sis_id,section,section_id,section_sis_id,submitted,attempt",
+            "A nickname,2026003,007,Maths,11,m1,2026-03-02 18:31:58,1",
+        ),
+        ("电子邮件地址,日期", "one@example.edu,2026年03月2日 星期一 18:31:58"),
         ("Submitted,student", "46083.7721990741,007"),
         ("Submitted,student", "02.03.2026 18:31:58,007"),
         ("Submitted,student", '"2 March 2026, 6:31:58 PM",007'),
@@ -229,6 +240,11 @@ def test_an_empty_row_is_a_hand_in_unless_the_list_was_filled_beforehand():
     assert len(read(HEADER, "007,,,,")[0]) == 1
     submissions, problems = read(f"name,{HEADER}", "Sample One,007,,,,", f"Sample Two,s12,{ROW}")
     assert ([one.student for one in submissions], problems) == (["s12"], [])
+
+
+def test_an_absentee_in_a_register_with_dates_has_not_handed_in():
+    rows = "2026-03-02,Sample One,007,,,,", ",Sample Two,s12,,,,"
+    assert [one.student for one in read(f"date,name,{HEADER}", *rows)[0]] == ["007"]
 
 
 def test_a_workbooks_numbers_and_other_worksheets():

@@ -3,11 +3,11 @@ from sympy import Rational
 
 import stepmark
 from lms import SAMPLE, moodle_bank, one_blank, responses
+from small_class import collect_file
 from stepmark.course.key_file import write_key
 from stepmark.course.marking import mark_sheet
 from stepmark.errors import InputError
 from stepmark.folder import Folder
-from stepmark.grading.intake import collect_file
 
 END, LATER = "2 March 2026  6:31 PM", "3 March 2026  9:05 AM"
 TWO = '[[question]]\nexercise = "fit-and-step"\n' * 2

@@ -14,7 +14,7 @@ from stepmark.errors import InputError
 from stepmark.folder import Folder, write_whole
 from stepmark.grading.intake.bundles import in_folder
 from stepmark.grading.intake.clerk import Clerk
-from stepmark.grading.intake.register import Claim
+from stepmark.grading.intake.identity import Claim, identify
 from stepmark.grading.intake.sources import read_file
 from stepmark.grading.intake.upload import NOBODY, Found, Uploader
 from stepmark.grading.marks.counting import counted
@@ -61,9 +61,9 @@ def _results(clerk: Clerk, users: list[Json], folder: Path) -> Json:
 def _uploader(clerk: Clerk, user: Json) -> Uploader:
     register, name = clerk.register, user.get("name") or ""
     claim = Claim([str(user.get("sid") or "")], [user.get("email") or ""])
-    sheet, _ = register.identify(claim, "", NOBODY)
+    sheet, _ = identify(register, claim, "", NOBODY)
     if sheet is None and user.get("sid"):
-        sheet, _ = register.identify(Claim((), claim.accounts), "", NOBODY)
+        sheet, _ = identify(register, Claim((), claim.accounts), "", NOBODY)
     sheets = [sheet] if sheet else register.named(name)
     return Uploader(f"gradescope {user.get('id')}", name, tuple(sheets))
 

@@ -6,8 +6,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from small_class import KEY, key_of, zipped
-from stepmark.grading.intake import collect, collect_file
+from small_class import KEY, collect_file, key_of, zipped
+from stepmark.grading.intake import collect
 from stepmark.writers.handouts.answer_sheets import class_workbook, student_workbook
 
 SHUFFLED = KEY.sheet["2026003"]

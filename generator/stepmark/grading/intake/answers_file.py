@@ -6,7 +6,7 @@ import msgspec
 
 from stepmark.errors import InputError
 from stepmark.grading.intake.clerk import Clerk
-from stepmark.grading.intake.register import Claim
+from stepmark.grading.intake.identity import Claim, identify
 from stepmark.grading.intake.times import local_time
 from stepmark.grading.intake.upload import Found, Uploader
 from stepmark.grading.messages import listed
@@ -37,7 +37,7 @@ def read_answers_file(clerk: Clerk, data: bytes, name: str, uploader: Uploader) 
         yield clerk.foreign(name, uploader.student)
         return
     claim = Claim([file.student], code=file.code)
-    sheet, problems = clerk.register.identify(claim, name, uploader)
+    sheet, problems = identify(clerk.register, claim, name, uploader)
     yield from problems
     if sheet:
         typed = ((id, "" if text is None else str(text)) for id, text in file.answers.items())

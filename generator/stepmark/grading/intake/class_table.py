@@ -8,7 +8,7 @@ from functools import cached_property
 
 from stepmark.grading.intake.clerk import Clerk
 from stepmark.grading.intake.headings import Role, looks_like_a_blank, role
-from stepmark.grading.intake.register import Claim
+from stepmark.grading.intake.identity import Claim, identify
 from stepmark.grading.intake.stamp import stamp_on
 from stepmark.grading.intake.times import readings
 from stepmark.grading.intake.upload import Found, Uploader
@@ -72,13 +72,14 @@ def _first_header(clerk: Clerk, table: Table, student_is_known: bool) -> _Header
 
 def _header(clerk: Clerk, table: Table, number: int) -> _Header:
     cells = table.row(number)
+    blanks = clerk.blanks.named_by(cells)
     roles: dict[Role, list[int]] = defaultdict(list)
     for index, cell in enumerate(cells):
-        if kind := role(cell):
+        if index not in blanks and (kind := role(cell)):
             roles[kind].append(index)
     if not roles["student"]:
         roles["student"] = [i for i in roles["id"] if not _counts_responses(table, number, i)]
-    return _Header(number, cells, roles, clerk.blanks.named_by(cells))
+    return _Header(number, cells, roles, blanks)
 
 
 def _counts_responses(table: Table, header: int, index: int) -> bool:
@@ -99,16 +100,16 @@ def _read(
     if uploader:
         doubt = OWN_CLOCK
     is_stamped = bool(stamp_on(table))
-    # A list of names that was there before the answers has rows for those who sent nothing.
-    is_prefilled = is_stamped or (header.roles["name"] and not header.roles["time"])
     missing: dict[str, None] = {}
     for (number, cells), time in zip(rows, times, strict=True):
         place = table.place(number)
         typed = [(name, _typed(cells[index])) for index, name in header.blanks.items()]
+        # A list of names that was there before the answers has rows for those who sent nothing.
+        is_prefilled = is_stamped or (header.roles["name"] and time is None)
         if is_prefilled and not any(text.strip() for _, text in typed):
             continue
         claim = header.claim(cells)
-        sheet, problems = clerk.register.identify(claim, place, uploader)
+        sheet, problems = identify(clerk.register, claim, place, uploader)
         yield from problems
         if sheet is None:
             continue

@@ -10,7 +10,7 @@ from stepmark.grading.intake.bundles import File, in_folder, in_zip, is_zip
 from stepmark.grading.intake.clerk import Clerk
 from stepmark.grading.intake.lms import uploader_of
 from stepmark.grading.intake.sources import read_file
-from stepmark.grading.intake.upload import NOBODY, Found, Uploader
+from stepmark.grading.intake.upload import Found, Uploader
 from stepmark.grading.messages import printable
 from stepmark.grading.submission import Problem, Submission
 from stepmark.tables.limits import read_bytes
@@ -39,15 +39,8 @@ def collect(key: Key, paths: Sequence[Path]) -> tuple[list[Submission], list[Pro
             found.append(Problem(str(error)))
     if refusals and len(refusals) == len(unique):
         raise InputError("\n".join(refusals))
-    return _sorted_out(found)
-
-
-def collect_file(key: Key, data: bytes, name: str) -> tuple[list[Submission], list[Problem]]:
-    """As `collect`, from the bytes of one file."""
-    clerk, name = Clerk(key), printable(name)
-    if is_zip(name):
-        return _sorted_out(_read_bundle(clerk, in_zip(data, name), name))
-    return _sorted_out(read_file(clerk, data, name, NOBODY))
+    submissions = [item for item in found if isinstance(item, Submission)]
+    return submissions, [item for item in found if isinstance(item, Problem)]
 
 
 def _read_path(clerk: Clerk, path: Path, name: str) -> list[Found]:
@@ -90,10 +83,3 @@ def _vetted(found: list[tuple[Uploader, Found]]) -> Iterator[Found]:
             yield item
             if uploader.late:
                 yield Problem(f"{item.source}: Canvas marks it as late", item.student)
-
-
-def _sorted_out(found: list[Found]) -> tuple[list[Submission], list[Problem]]:
-    return (
-        [item for item in found if isinstance(item, Submission)],
-        [item for item in found if isinstance(item, Problem)],
-    )

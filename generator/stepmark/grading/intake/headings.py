@@ -31,7 +31,7 @@ _ROLES: dict[Role, re.Pattern[str]] = {
         rf"({_any_of(EMAIL_HEADERS + LOGIN_HEADERS)})\d?|.*(email(address)?|邮箱是?)"
     ),
     "student": re.compile(
-        rf"{_any_of(ID_HEADERS)}|student|学生|userid|id\d|studentorcode"
+        rf"{_any_of(ID_HEADERS)}|student|学生|userid|sisid|id\d|studentorcode"
         r"|.*(student(id(?!ea)|number|code)|idnumber|yourid(?!ea)|学号|學號|考号).*"
     ),
     "id": re.compile("id"),
@@ -42,7 +42,7 @@ _ROLES: dict[Role, re.Pattern[str]] = {
     "name": re.compile(rf"({_any_of(NAME_HEADERS)}|名称)\d?|.*(your(full)?name|姓名是?)"),
     "time": re.compile(
         r"timestamp|completiontime|submi(tted(at|on)?|ssion(time|date))|handedin|time|date"
-        r"|时间戳记?|時間戳記|提交(答卷)?时间|完成时间"
+        r"|end(date|time)|时间戳记?|時間戳記|提交(答卷)?时间|(完成|结束答题|填写)时间|日期"
     ),
     "start": re.compile("starttime|开始时间"),
 }
@@ -54,7 +54,7 @@ _LABEL = re.compile(
     r"(?P<letters>([a-z])\5*)(?(loose)(?= ?(?:$|[^\w\s]))|(?![a-z0-9_]))"
 )
 _ANY_ID = re.compile(r"q\d+\.[a-z]\w+")
-_BARE = re.compile(rf"(?P<style>{_NUMBERING})\(?(?P<name>[\w ]+?)[ ):=?*]*")
+_BARE = re.compile(rf"(?P<style>{_NUMBERING})\(?(?P<name>[\w ]+?)(?: ?\([必选]填\))?[ ):=?*]*")
 
 
 @lru_cache(maxsize=4096)
@@ -120,9 +120,9 @@ class Blanks:
         return {index: name for index, name in enumerate(map(meant, readings)) if name}
 
     def _read(self, heading: str) -> _Reading:
-        if role(heading):
-            return _Reading()
         text = _plain(heading)
+        if role(heading) == "score" or (role(heading) and not self._opens_with_a_blank(text)):
+            return _Reading()
         labelled = (m for m in _LABEL.finditer(text) if m["number"] + m["letters"] in self._all)
         printed = next(labelled, None)
         label = printed and printed["number"] + printed["letters"]
@@ -139,6 +139,12 @@ class Blanks:
             if len(owners) == 1 or not printed:
                 return _Reading(owners[0] if len(owners) == 1 else None, label, _style(bare))
         return _Reading(None, label, _style(printed) if printed else "")
+
+    def _opens_with_a_blank(self, text: str) -> bool:
+        """`1a. Use the data for your student ID` does not ask for the ID."""
+        rest = re.sub(rf"^{_NUMBERING}[(\[]?", "", text)
+        label = _LABEL.match(rest)
+        return bool(self._id_pattern.match(rest) or (label and not label["loose"]))
 
     @cached_property
     def _all(self) -> dict[str, str]:

@@ -12,7 +12,7 @@ from stepmark.course.quiz import VARIANT_CODE, Boxes, boxes, slots, variant_code
 from stepmark.errors import InputError
 from stepmark.grading.intake.clerk import Clerk
 from stepmark.grading.intake.headings import role
-from stepmark.grading.intake.register import Claim
+from stepmark.grading.intake.identity import Claim, identify
 from stepmark.grading.intake.times import readings
 from stepmark.grading.intake.upload import NOBODY, Found, Uploader
 from stepmark.grading.submission import Problem, Submission
@@ -103,7 +103,7 @@ def _student(
         for kind in ("student", "account")
     )
     name = " ".join(cell for heading, cell in cells if _NAME.fullmatch(folded(heading)))
-    sheet, problems = clerk.register.identify(Claim(ids, accounts, "", name), place, NOBODY)
+    sheet, problems = identify(clerk.register, Claim(ids, accounts, "", name), place, NOBODY)
     if sheet is None and not ids and len(named := clerk.register.named(name)) == 1:
         student = named[0].student
         return named[0], [Problem(f"{place}: taken for {student} by name alone", student)]

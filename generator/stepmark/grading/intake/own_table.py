@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from stepmark.grading.intake.clerk import Clerk
 from stepmark.grading.intake.headings import Role, role
-from stepmark.grading.intake.register import Claim
+from stepmark.grading.intake.identity import Claim, identify
 from stepmark.grading.intake.upload import Found, Uploader
 from stepmark.grading.messages import listed, quoted
 from stepmark.grading.submission import Problem, Submission
@@ -44,7 +44,7 @@ def _read(
     claim: Claim,
     uploader: Uploader,
 ) -> Iterator[Found]:
-    sheet, problems = clerk.register.identify(claim, table.name, uploader)
+    sheet, problems = identify(clerk.register, claim, table.name, uploader)
     yield from problems
     if sheet is None:
         return

@@ -9,7 +9,7 @@ _MAX_LENGTH = 80
 _DAY_ZERO = datetime(1899, 12, 30)
 _IN_UTC = re.compile(r"[\d ](UTC|Z) *$", re.IGNORECASE)
 _NUMERIC = re.compile(
-    r"(\d{1,4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,4})日?"
+    r"(\d{1,4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,4})日?(?: ?星期.)?"
     r"(?:[ ,]*(上午|下午)? ?(\d{1,2})[:.](\d\d)(?:[:.](\d\d))? ?([ap]\.?m\b\.?|上午|下午)?)?"
     # Google Forms adds the zone of the form's owner, whose local time this already is.
     r"(?: ?[a-z]{1,5}(?:[-+][\d:]+)?)?"
