@@ -144,18 +144,22 @@ def test_commands_that_meet_take_turns(room, run):
     assert [marks["student"] for marks in room.table("marks.csv")] == ["s1", "s2"]
 
 
-@pytest.mark.parametrize("command", [f"{GENERATE} --reissue", "grade hw"])
-def test_a_folder_that_windows_will_not_move_is_left_whole(room, run, monkeypatch, command):
-    rename = Path.rename
+@pytest.mark.parametrize(
+    ("command", "held"), [(f"{GENERATE} --reissue", "record"), ("grade hw", "results")]
+)
+def test_a_folder_that_windows_will_not_move_is_left_whole(room, run, monkeypatch, command, held):
+    replace = Path.replace
 
     def unless_open(path, target):
-        if path.name == ("results" if "grade" in command else "record"):
+        if path.name == held:
             raise PermissionError(13, "In use", str(path))
-        return rename(path, target)
+        return replace(path, target)
 
     before = contents(room.folder.handouts), _pages(room.folder)
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "rename", unless_open)
-        assert "In use" in run(*command.split()).stderr
+        patch.setattr(Path, "replace", unless_open)
+        assert (
+            f"{Path('hw', held)}: cannot be changed (In use); close" in run(*command.split()).stderr
+        )
     assert (contents(room.folder.handouts), _pages(room.folder)) == before
     assert scores(room.grade()) == {"s1": "13"}

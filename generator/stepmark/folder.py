@@ -57,7 +57,7 @@ class Folder:
         try:
             for part in (self.handouts, self.results, self.record, self.answer_keys):
                 if part.exists():
-                    part.rename(self._leaving / part.name)
+                    _put(part, self._leaving / part.name, in_use=part)
             return self._leaving.rename(next(path for path in earlier if not path.exists()))
         finally:
             self._mend()
@@ -120,7 +120,7 @@ def replacing(target: Path) -> Iterator[Path]:
         (draft / _WRITTEN).write_text("\n".join(names), encoding="utf-8")
         try:
             if target.exists():
-                target.rename(_beside(target, "old"))
+                _put(target, _beside(target, "old"), in_use=target)
             draft.rename(target)
         finally:
             _retire(target)
@@ -165,7 +165,16 @@ def _move(source: Path, target: Path) -> None:
         for part in list(source.iterdir()):
             _move(part, target / part.name)
     else:
+        _put(source, target, in_use=target)
+
+
+def _put(source: Path, target: Path, in_use: Path) -> None:
+    """Windows will not replace a file that is open, nor move the folder that holds one."""
+    try:
         source.replace(target)
+    except PermissionError as error:
+        remedy = "close whatever has it, or a file in it, open; then run the command again"
+        raise InputError(f"{in_use}: cannot be changed ({error.strerror}); {remedy}") from None
 
 
 def file_stem(student: str) -> str:

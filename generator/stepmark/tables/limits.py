@@ -36,7 +36,8 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         check_size(path.name, path.stat().st_size, limit)
         return path.read_bytes()
     except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}); check the path") from None
+        remedy = "close it, if it is open" if type(error) is PermissionError else "check the path"
+        raise InputError(f"{path}: cannot be read ({error.strerror}); {remedy}") from None
 
 
 def open_zip(source: Path | bytes, name: str, limit: int) -> ZipFile:

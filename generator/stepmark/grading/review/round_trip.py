@@ -8,6 +8,7 @@ from stepmark.grading.record.store import Record
 from stepmark.grading.review.cases import cases
 from stepmark.grading.review.workbook import Edits, read_edits, review_bytes, review_path
 from stepmark.grading.submission import Problem
+from stepmark.tables.limits import read_bytes
 
 
 class Review:
@@ -44,4 +45,4 @@ class Review:
         return []
 
     def _content(self) -> bytes:
-        return self._path.read_bytes() if self._path.exists() else b""
+        return read_bytes(self._path) if self._path.exists() else b""
