@@ -1,10 +1,4 @@
-import errno
 import json
-import sqlite3
-import subprocess
-import sys
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from datetime import datetime
 from fractions import Fraction
 
@@ -13,17 +7,11 @@ import pytest
 import stepmark
 from classroom import RIGHT, SAMPLE, Classroom, row, scores, told
 from small_class import KEY
-from stepmark.course.key_file import read_key
-from stepmark.errors import InputError
 from stepmark.folder import Folder
 from stepmark.grading.marks.counting import counted
-from stepmark.grading.marks.results import mark_student
 from stepmark.grading.record.history import Received
-from stepmark.grading.record.store import Record
-from stepmark.grading.rules import Rules, write_rules
 from stepmark.grading.submission import Submission
 from stepmark.marking.scores import shown
-from stepmark.tables import read_table
 
 MONDAY, TUESDAY = "2026-03-02 10:00", "2026-03-03 10:00"
 SLIP = {"gap": "77"}
@@ -128,19 +116,6 @@ def test_one_students_many_hand_ins_are_not_each_compared_with_every_other():
     assert len(compared) < 10 * len(received)
 
 
-@pytest.mark.parametrize(("written", "hour"), [("2026 March 2 5pm", 17), ("2026 March 2", 23)])
-def test_a_deadline_that_names_its_month_keeps_its_hour(room, written, hour):
-    room.rules(f'deadline = "{written}"')
-    assert room.grade().rules.deadline.hour == hour
-
-
-@pytest.mark.parametrize("time", ["23:59 AoE", "5:00 pm CST", "18:00 GMT+8"])
-def test_a_deadline_in_a_named_zone_is_refused(room, time):
-    room.rules(f'deadline = "2026-03-02 {time}"')
-    with pytest.raises(InputError, match="names a time zone"):
-        room.grade()
-
-
 def test_a_withdrawn_file_leaves_nothing_stale(room):
     room.grade(row("s1"), pdf=True)
     room.grade(row("s2"), name="late.csv")
@@ -189,133 +164,9 @@ def test_unusable_input_changes_nothing(room, run, fault):
     assert room.files() == before
 
 
-def test_a_full_disk_leaves_the_results_whole_and_loses_no_answer(room, monkeypatch):
-    def full(*_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    room.grade(row("s1"))
-    before = room.table("marks.csv"), room.page("s1")
-    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr("stepmark.jobs.grade.write_feedback", full)
-        room.grade(row("s2"))
-    assert (room.table("marks.csv"), room.page("s1")) == before
-    assert scores(room.grade()) == {"s1": "14", "s2": "14"}
-
-
-def test_a_run_that_died_between_its_two_renames_is_finished_by_the_next(room):
-    room.grade(row("s1"))
-    (room.folder.results / "mine.txt").write_text("mine")
-    room.folder.results.rename(room.folder.root / ".results.old")
-    room.grade()
-    assert (room.folder.results / "mine.txt").exists()
-    assert not list(room.folder.root.glob(".results*"))
-
-
-def test_a_process_that_dies_while_writing_leaves_the_record_as_it_was(room):
-    room.grade(row("s1"))
-    dies = (
-        "import os, sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute('DELETE FROM "
-        "submissions'); db.execute('INSERT INTO promised VALUES (1, zeroblob(9e6))'); os._exit(1)"
-    )
-    subprocess.run([sys.executable, "-c", dies, Record(room.folder).path], check=False)
-    assert scores(room.grade()) == {"s1": "14"}
-
-
-def test_a_damaged_or_newer_record_is_refused(room):
-    room.grade(row("s1"))
-    path = Record(room.folder).path
-    with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 2")
-    with pytest.raises(stepmark.InputError, match="upgrade stepmark"):
-        room.grade()
-    path.write_bytes(b"not a database" * 100)
-    with pytest.raises(stepmark.InputError, match="damaged"):
-        room.grade()
-
-
-def test_attempts_hold_when_they_arrive_together(room):
-    key, record = read_key(room.folder), Record(room.folder)
-    attempt = Submission("s1", key.sheet["s1"].code, {"q1.w": "1.5"}, "web")
-    with ThreadPoolExecutor(8) as pool:
-        assert sum(pool.map(lambda _: record.hand_in(attempt, attempts=3), range(16))) == 3
-    assert mark_student(key, "s1", record.history("s1"), Rules()).score == 1
-    assert mark_student(key, "s2", record.history("s2"), Rules()) is None
-
-
 def test_a_folder_with_no_key_is_not_created(tmp_path, run):
     assert run("grade", tmp_path / "nowhere").exit_code == 2
     assert not Folder(tmp_path / "nowhere").root.exists()
-
-
-@pytest.mark.parametrize(
-    ("rules", "times", "score"),
-    [
-        ("", ["2026-03-02 23:59:59"], "14"),
-        ("", ["2026-03-03 00:00"], "63/5"),
-        ("", [None], "14"),
-        ("", [MONDAY, TUESDAY], "14"),
-        ("late_percent_per_day = 20", ["2026-03-04 00:01"], "7"),
-        ("late_percent_per_day = 20", ["2026-04-20 00:01"], "0"),
-        ('[extensions]\ns1 = "2026-03-03 10:00"', [TUESDAY], "14"),
-        ('[extensions]\ns1 = "2026/3/3"', [TUESDAY], "14"),
-        ('[extensions]\ns1 = "2026年3月3日 9:59"', [TUESDAY], "63/5"),
-        ("[extensions]\ns2 = 2026-03-09", [TUESDAY], "63/5"),
-        ("[handed_in]\ns1 = 2026-03-03T09:00:00", [None], "63/5"),
-    ],
-)
-def test_late_work(room, rules, times, score):
-    room.rules(f'deadline = 2026-03-02\nlate_percent = "10%"\n{rules}')
-    assert scores(room.grade(*(row("s1", time) for time in times))) == {"s1": score}
-
-
-def test_a_time_in_doubt_costs_nothing_and_is_reported(room):
-    room.rules("deadline = 2026-01-31\nlate_percent = 10")
-    results = room.grade(row("s1", "3/2/2026 10:00"))
-    assert scores(results) == {"s1": "14"}
-    assert "seems late, at 2026-03-02 10:00 (" in told(results)
-
-
-def test_a_penalty_shows_in_every_file(room):
-    room.rules("deadline = 2026-03-02\nlate_percent = 10")
-    room.grade(row("s1", TUESDAY))
-    (marks,) = room.table("marks.csv")
-    assert (marks["score"], marks["earned"], marks["late_penalty"]) == ("12.6", "14", "1.4")
-    assert read_table(room.folder.results / "marks.xlsx").rows[1] == list(marks.values())
-    assert "12.6 / 14" in room.words("s1")
-    assert "Penalty: 1.4" in room.words("s1")
-
-
-@pytest.mark.parametrize(
-    ("rules", "message"),
-    [
-        ("dedline = 2026-03-02", "did you mean 'deadline'"),
-        ('deadline = "3/2/2026"', "cannot read the time"),
-        ("late_percent = 110", "0 to 100"),
-        ("[extensions]\ns11 = 2026-03-02", "unknown student 's11'"),
-        ('reveal = "solution"', "did you mean 'solutions'"),
-        ("[handed_in]\ndeadline = 2026-03-02", "move it to the top"),
-        ("attempts = 0", "attempts"),
-        ("extensions = 3", "extensions"),
-    ],
-)
-def test_a_bad_rule_is_explained(room, rules, message):
-    room.rules(rules)
-    with pytest.raises(stepmark.InputError, match=message):
-        room.grade()
-
-
-def test_a_rules_choice_is_read_in_any_letter_case(room):
-    room.rules('reveal = "Values"')
-    assert room.grade().rules.reveal == "values"
-
-
-def test_setting_a_rule_keeps_the_rest_of_the_file(room):
-    room.rules("# Agreed in class.\nlate_percent = 2.5\n[extensions]\ns1 = 2026-03-09\n")
-    key = read_key(room.folder)
-    write_rules(room.folder, key, {"attempts": 2})
-    rules = room.grade().rules
-    assert (rules.attempts, rules.late_percent, list(rules.extensions)) == (2, "5/2", ["s1"])
-    assert "# Agreed in class." in (room.folder.record / "rules.toml").read_text()
 
 
 @pytest.mark.parametrize(

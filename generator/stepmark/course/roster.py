@@ -27,6 +27,11 @@ EMAIL_HEADERS = (
 )
 NAME_HEADERS = ("Name", "Full name", "Student name", "姓名", "学生姓名", "學生姓名", "全名")
 IDENTIFIER_HEADERS = ("Identifier", "标识符", "识别码")
+FIRST_NAME_HEADERS = ("First name", "Given name", "名", "名字")
+LAST_NAME_HEADERS = ("Last name", "Surname", "Family name", "姓", "姓氏")
+CANVAS_EXTRAS = {"pointspossible", "studenttest", "teststudent", "测试学生", "学生测试"}
+"""The folded names of a gradebook's rows that are no student's."""
+
 _HEADERS = {
     "id": ID_HEADERS,
     "plain id": ("ID", "User ID"),
@@ -35,8 +40,8 @@ _HEADERS = {
     "email": EMAIL_HEADERS,
     "moodle": IDENTIFIER_HEADERS,
     "name": NAME_HEADERS,
-    "first name": ("First name", "Given name", "名", "名字"),
-    "last name": ("Last name", "Surname", "Family name", "姓", "姓氏"),
+    "first name": FIRST_NAME_HEADERS,
+    "last name": LAST_NAME_HEADERS,
     "language": ("Language", "Lang", "语言"),
 }
 _ID_SOURCES = ("id", "plain id", "student", "login", "email", "moodle", "canvas")
@@ -45,7 +50,6 @@ _LANGUAGE_NAMES: dict[str, Language] = {
     **dict.fromkeys(("en", "english", "英文", "英语"), "en"),
     **dict.fromkeys(("zh", "cn", "chinese", "中文", "汉语", "简体中文"), "zh"),
 }
-_CANVAS_EXTRAS = {"pointspossible", "studenttest", "teststudent", "测试学生", "学生测试"}
 _PARTICIPANT = re.compile(r"(?:Participant|参与者|参与人)\s*(\d+)", re.IGNORECASE)
 _REMARK = re.compile(
     r":( |$)|^#\D|^(grand )?(totals?|count|sum)\b|^\d+ (students|rows)"
@@ -128,7 +132,7 @@ def _students(table: Table, header: int) -> Iterator[tuple[int, Student]]:
         row = {role: _one_line(cells[index]) for role, index in columns.items()}
         id = next((tidy_id(row[role]) for role in _ID_SOURCES if row.get(role)), "")
         name = _name(row)
-        if "canvas" in row and (not id or folded(name) in _CANVAS_EXTRAS):
+        if "canvas" in row and (not id or folded(name) in CANVAS_EXTRAS):
             continue
         # A printed list repeats its header on each page.
         if cells == headings or _is_remark(id, name):

@@ -8,6 +8,7 @@ from msgspec import structs
 from classroom import RIGHT, SAMPLE
 from simulated_class import class_with_copiers, marked, worked
 from stepmark.exercises.steps import mistakes_of
+from stepmark.grading.copying.likeness import likenesses
 from stepmark.grading.marks.results import mark_class
 from stepmark.grading.record.history import Decision, History, Received
 from stepmark.grading.rules import Rules
@@ -40,6 +41,10 @@ dropped = true
 
 def answers(**changes):
     return {f"q1.{name}": text for name, text in (RIGHT | changes).items()}
+
+
+def report(results):
+    return report_page(results, likenesses(results))
 
 
 def words(page):
@@ -77,7 +82,7 @@ def test_an_error_is_counted_where_it_begins(small):
 
 
 def test_the_page_opens_with_what_to_teach_again(small):
-    text = words(report_page(small))
+    text = words(report(small))
     assert "Handed in: 4 of 5" in text
     assert "What to teach again 50% 2 of 4 Slope upside down" in text
     assert "A student wrote 2/3" in text and "Sample student" not in text
@@ -126,7 +131,7 @@ def test_every_kind_of_question_has_its_examples(make_key, language):
         sheet.student: worked(key, sheet, mistake=mistake)
         for sheet, mistake in zip(key.sheets, reversed(mistakes), strict=False)
     }
-    page, say = report_page(marked(key, typed)), phrases("report", language)
+    page, say = report(marked(key, typed)), phrases("report", language)
     assert all(say[name] in words(page) for name in ("wrote", "chose", "dropped", "likenesses"))
     assert not re.search(r"\$|\{\{|\bo[0-9a-f]{8}\b", words(page))
     assert not re.search(r"<script|src=|href=\"[^#]", page)
@@ -136,11 +141,11 @@ def test_every_kind_of_question_has_its_examples(make_key, language):
     ("typed", "said"), [({}, "Nobody has handed in"), ({"s1": answers()}, "Nothing stands out")]
 )
 def test_a_class_with_nothing_to_report(make_key, typed, said):
-    assert said in words(report_page(marked(make_key(SAMPLE), typed)))
+    assert said in words(report(marked(make_key(SAMPLE), typed)))
 
 
 def test_a_name_stays_text(make_key):
     key, name = make_key(), "<b>{0} $x$ & co"
     key = structs.replace(key, sheets=tuple(structs.replace(s, name=name) for s in key.sheets))
-    page = report_page(marked(key, {"s1": worked(key, key.sheets[1])}))
+    page = report(marked(key, {"s1": worked(key, key.sheets[1])}))
     assert page.count(html.escape(name)) == 2 and name not in page

@@ -9,6 +9,7 @@ from string import ascii_uppercase
 
 from stepmark.course.key import Question, Sheet, Variant
 from stepmark.course.quiz import VARIANT_CODE, Boxes, boxes, slots, variant_code
+from stepmark.course.roster import FIRST_NAME_HEADERS, LAST_NAME_HEADERS
 from stepmark.errors import InputError
 from stepmark.grading.intake.clerk import Clerk
 from stepmark.grading.intake.headings import role
@@ -27,7 +28,7 @@ _NOTHING = ("", "-")
 _CODED = re.compile(rf"\D{{1,30}}({VARIANT_CODE.pattern})")
 _RESPONSE = re.compile(r"(response|回答|答案|作答|解答)\d+")
 _FINISHED = re.compile(r"completed|完成(于|时间)?")
-_NAME = re.compile(r"(first|last|sur)name|姓氏?|名字?")
+_NAMES = set(map(folded, FIRST_NAME_HEADERS + LAST_NAME_HEADERS))
 # `part 1: 0.5; part 2: 3`, in the words of the student's own language.
 _FIRST_PART = re.compile(r"(\D{1,20})1(\D{0,20}?[:：])")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d+$)")
@@ -102,7 +103,7 @@ def _student(
         [cell for heading, cell in cells if role(heading) == kind and cell not in _NOTHING]
         for kind in ("student", "account")
     )
-    name = " ".join(cell for heading, cell in cells if _NAME.fullmatch(folded(heading)))
+    name = " ".join(cell for heading, cell in cells if folded(heading) in _NAMES)
     sheet, problems = identify(clerk.register, Claim(ids, accounts, "", name), place, NOBODY)
     if sheet is None and not ids and len(named := clerk.register.named(name)) == 1:
         student = named[0].student

@@ -6,7 +6,7 @@ from functools import partial
 
 from stepmark.course.key import Blank
 from stepmark.grading.copying.clues import key_text
-from stepmark.grading.copying.likeness import Likeness, likenesses
+from stepmark.grading.copying.likeness import Likeness
 from stepmark.grading.marks.results import Results
 from stepmark.grading.messages import quoted
 from stepmark.grading.statistics import (
@@ -46,11 +46,8 @@ class MistakeView:
     right: str
 
 
-def report_page(results: Results, alike: Sequence[Likeness] | None = None) -> str:
-    """The whole page, which needs no other file. It holds answers and names, so is private.
-
-    Give `alike` if the likenesses have been found already.
-    """
+def report_page(results: Results, likenesses: Sequence[Likeness]) -> str:
+    """The whole page, which needs no other file. It holds answers and names, so is private."""
     language = results.key.language
     figures = class_statistics(results)
     mistakes = [_mistake_view(one, language) for one in figures.mistakes]
@@ -64,7 +61,7 @@ def report_page(results: Results, alike: Sequence[Likeness] | None = None) -> st
         other_mistakes=mistakes[MAX_LESSONS:],
         weak_steps=_weak_steps(figures),
         unread=sum(one.needs_review for one in marked),
-        likenesses=likenesses(results) if alike is None else alike,
+        likenesses=likenesses,
         most_named=MAX_NAMED,
         quoted=partial(quoted, limit=MAX_EXAMPLE_LENGTH),
         key_text=key_text,

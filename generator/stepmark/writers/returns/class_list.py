@@ -7,9 +7,12 @@ from dataclasses import dataclass
 
 from stepmark.course.key import Key, Sheet
 from stepmark.course.roster import (
+    CANVAS_EXTRAS,
     EMAIL_HEADERS,
+    FIRST_NAME_HEADERS,
     ID_HEADERS,
     IDENTIFIER_HEADERS,
+    LAST_NAME_HEADERS,
     LOGIN_HEADERS,
     NAME_HEADERS,
     tidy_id,
@@ -26,10 +29,9 @@ _HEADERS = {
     "canvas": ("ID",),
     "moodle": IDENTIFIER_HEADERS,
     "name": (*NAME_HEADERS, "Student"),
-    "first name": ("First name", "名", "名字"),
-    "last name": ("Last name", "Surname", "姓", "姓氏"),
+    "first name": FIRST_NAME_HEADERS,
+    "last name": LAST_NAME_HEADERS,
 }
-_NOT_STUDENTS = {"", "pointspossible", "studenttest"}
 
 
 @dataclass(frozen=True)
@@ -109,26 +111,21 @@ def _people(table: Table, header: int) -> Iterator[Person]:
             for role, index in columns.items()
         }
         name = row["name"] or f"{row['first name']} {row['last name']}".strip()
-        participant = re.search(r"[0-9]*$", row["moodle"][-20:])
-        ids = (
-            row["id"],
-            row["login"],
-            row["email"],
-            row["canvas"],
-            participant[0] if participant else "",
-        )
-        if folded(name) not in _NOT_STUDENTS or (not name and any(ids)):
+        participant = "".join(re.findall(r"[0-9]+$", row["moodle"][-20:]))
+        ids = (row["id"], row["login"], row["email"], row["canvas"], participant)
+        if (folded(name) or any(ids)) and folded(name) not in CANVAS_EXTRAS:
             yield Person(number, name, *ids)
 
 
 def _identified(person: Person, register: Register) -> list[Sheet]:
     """Everybody to whom the row's ids point. That should be one student."""
     own = [
-        sheet for id in (person.id, person.login, person.email) for sheet in register.with_id(id)
+        *register.with_id(person.id),
+        *register.with_id(person.login),
+        *register.with_id(person.email),
+        *register.with_alias("canvas", person.canvas),
+        *register.with_alias("moodle", person.moodle),
     ]
-    own += register.with_alias("canvas", person.canvas) + register.with_alias(
-        "moodle", person.moodle
-    )
     own = own or register.with_number(person.id) or register.with_id(person.email.partition("@")[0])
     return list({sheet.student: sheet for sheet in own}.values())
 

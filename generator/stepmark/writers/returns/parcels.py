@@ -42,6 +42,7 @@ def moodle_zip(key: Key, parcels: Parcels, worksheet: ClassList | None) -> Writt
         )
     sent = [sheet for sheet in key.sheets if parcels.get(sheet.student)]
     numbered = [sheet for sheet in sent if numbers.get(sheet.student)]
+    unnumbered = [sheet for sheet in sent if not numbers.get(sheet.student)]
 
     def files() -> Iterator[tuple[str, bytes]]:
         for sheet in numbered:
@@ -52,9 +53,7 @@ def moodle_zip(key: Key, parcels: Parcels, worksheet: ClassList | None) -> Writt
 
     notes = [
         f"Students with files in the zip: {len(numbered)}",
-        *left_out(
-            "No participant number, so left out", (s for s in sent if not numbers.get(s.student))
-        ),
+        *left_out("No participant number, so left out", unnumbered),
         *left_out("Nothing to send", (s for s in key.sheets if not parcels.get(s.student))),
         *(worksheet.notes if worksheet else ()),
     ]

@@ -1,9 +1,9 @@
 """What a student's feedback says, in no particular format."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from msgspec import Struct, structs
 
@@ -74,13 +74,14 @@ def feedback_view(key: Key, result: Result, release: Release | None = None) -> F
     """With no `release`, it holds no right value."""
     sheet = result.sheet
     language = key.language_of(sheet)
+    right = cache(lambda: right_values(key, sheet))  # Slow, and most pages need none.
     return FeedbackView(
         header=header(key, sheet),
         score=str(shown(result.score, result.out_of)),
         out_of=str(shown(result.out_of)),
         notes=tuple(_adjustments(result, language)),
         questions=tuple(
-            _marked_question(key, result, variant, number, release)
+            _marked_question(key, result, variant, number, release, right)
             for number, variant in enumerate(sheet.questions, 1)
         ),
     )
@@ -110,7 +111,12 @@ def outcome(marked: Marked, view: BlankView, language: Language, right: str = ""
 
 
 def _marked_question(
-    key: Key, result: Result, variant: Variant, number: int, release: Release | None
+    key: Key,
+    result: Result,
+    variant: Variant,
+    number: int,
+    release: Release | None,
+    all_right: Callable[[], dict[str, str]],
 ) -> MarkedQuestion:
     question, language = key.question[variant.id], key.language_of(result.sheet)
     held_back = release is not None and release.holds_back(variant)
@@ -119,7 +125,7 @@ def _marked_question(
     view = worked.question if worked else question_view(question, variant, language, number)
     marked = [result.blanks[blank.id] for blank in view.blanks]
     has_errors = any(one.verdict.status is not Status.CORRECT for one in marked)
-    right = right_values(key, result.sheet) if reveal != "nothing" and has_errors else {}
+    right = all_right() if reveal != "nothing" and has_errors else {}
     rows = [
         (blank, outcome(one, blank, language, right.get(blank.label, "")))
         for blank, one in zip(view.blanks, marked, strict=True)
