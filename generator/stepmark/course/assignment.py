@@ -59,8 +59,12 @@ class Assignment(Struct, frozen=True, forbid_unknown_fields=True):
     marking: Policy = field(default_factory=Policy)
 
     @property
+    def ids(self) -> list[str]:
+        return [entry.id or f"q{number}" for number, entry in enumerate(self.question, 1)]
+
+    @property
     def entries(self) -> dict[str, Entry]:
-        return {entry.id or f"q{number}": entry for number, entry in enumerate(self.question, 1)}
+        return dict(zip(self.ids, self.question, strict=True))
 
     @property
     def shuffled(self) -> bool:
@@ -73,12 +77,16 @@ def read_assignment(path: Path) -> Assignment:
     table = _tidied(read_toml(path))
     with at(path):
         assignment = validated(table, Assignment)
-    ids = [(entry.id or f"q{n}").lower() for n, entry in enumerate(assignment.question, 1)]
+        _refuse_repeated_ids(assignment)
+    return assignment
+
+
+def _refuse_repeated_ids(assignment: Assignment) -> None:
+    ids = [id.lower() for id in assignment.ids]
     for number, id in enumerate(ids, 1):
         if (first := ids.index(id) + 1) < number:
             both = f"questions {first} and {number} both have the id '{id}'"
-            raise InputError(f"{path}: {both}; give one of them another")
-    return assignment
+            raise InputError(f"{both}; give one of them another")
 
 
 def _tidied(table: dict[str, Any]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from stepmark.errors import InputError, unknown
+from stepmark.errors import InputError, at, unknown
 from stepmark.exercises.exercise import Choice, Exercise, Level
 from stepmark.notation.reading import Unreadable, is_blank, read_answer
 from stepmark.notation.text import restored
@@ -36,12 +36,8 @@ def read_givens(exercise: Exercise, written: Mapping[str, Any]) -> dict[str, Val
     for name, text in written.items():
         if name not in kinds:
             raise InputError(unknown(f"given of {exercise.name}", name, kinds))
-        try:
+        with at(name):
             values[name] = _read(text, kinds[name])
-        except Unreadable as error:
-            raise InputError(f"{name}: {error.reason('en')}") from None
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
     return values
 
 
@@ -62,11 +58,20 @@ def _read(written: Any, kind: Kind) -> Value:
         if len(entries(value)) > MAX_ENTRIES:
             raise InputError(f"more than {MAX_ENTRIES:,} numbers; `stepmark fit` takes big tables")
         return value
-    if is_blank(str(written)):
+    return _typed(str(written), kind)
+
+
+def _typed(written: str, kind: Kind) -> Value:
+    if is_blank(written):
         raise InputError("it is empty")
-    reading, *others = read_answer(str(written), kind)
+    try:
+        reading, *others = read_answer(written, kind)
+    except Unreadable as error:
+        # A student is told to ask the teacher about a date.
+        why = f"'{written}' is a date, not a {kind}" if error.date else str(error)
+        raise InputError(why) from None
     if others:
-        raise InputError(f"'{written}' can be read in two ways; write it without the comma")
+        raise InputError(f"'{written}' can be read in two ways; write it as 1500 or 1.5")
     if reading.irrational or kind_of(reading.value) is not kind:
         raise InputError(f"'{written}' is not a {kind} that is whole, a fraction or a decimal")
     return reading.value
