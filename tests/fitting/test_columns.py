@@ -60,6 +60,9 @@ def test_numbers_as_people_write_them(read, text, x):
         ("1,2\n3,4", "no headings"),
         ("x,y\n", "no rows"),
         ("name,x,y\na,1,2\nb,3,4\nTotal,4,6", "row 4: 'Total' marks a summary"),
+        ("name,x,y\na,1,2\nb,3,4\nAvg,2,3", "row 4: 'Avg' marks a summary"),
+        ("地区,x,y\n合 计,4,6\n甲,1,2\n乙,3,4", "row 2: '合 计' marks a summary"),
+        ("name,x,y\na,1,2\nb,3,4\nTotal,4,6\nSD,1,1", "row 4: 'Total' marks a summary"),
     ],
     ids=lambda text: text[:30],
 )
@@ -71,6 +74,10 @@ def test_refusals_name_the_cause(read, text, message):
 @pytest.mark.parametrize(("decimal", "value"), [("point", 1234), ("comma", Fraction("1.234"))])
 def test_the_decimal_mark_can_be_given(read, decimal, value):
     assert read('x,y\n"1,234",2', decimal=decimal)["x"] == (value,)
+
+
+def test_a_category_is_no_summary(read):
+    assert read("kind,x,y\naverage,1,2\ntotal,2,3\ntotal,3,5")["x"] == (1, 2, 3)
 
 
 def test_other_columns_are_read_only_when_asked_for(read):

@@ -1,10 +1,10 @@
 import csv
-import json
 from typing import Any
 
 import click
 
 import stepmark
+from stepmark.cli.terminal import echo_json, json_option
 
 
 @click.command("fit")
@@ -24,7 +24,7 @@ import stepmark
     help="The decimal mark, where the table does not show it.",
 )
 @click.option("--plot", metavar="FILE", help="Draw the fit in a .png, .svg or .pdf file.")
-@click.option("--json", "as_json", is_flag=True, help="Print exact values as JSON.")
+@json_option
 def command(columns: tuple[str, ...], no_intercept: bool, as_json: bool, **options: Any) -> None:
     """Fit a real table (CSV or xlsx) exactly, and by gradient descent."""
     from stepmark.writers.fit.text import fit_json, fit_text
@@ -32,4 +32,7 @@ def command(columns: tuple[str, ...], no_intercept: bool, as_json: bool, **optio
     lists = csv.reader((" ".join(names.split()) for names in columns), skipinitialspace=True)
     names = [name for row in lists for name in row if name]
     found = stepmark.fit(columns=names, intercept=not no_intercept, **options)
-    click.echo(json.dumps(fit_json(*found), indent=2) if as_json else fit_text(*found))
+    if as_json:
+        echo_json(fit_json(*found))
+    else:
+        click.echo(fit_text(*found))

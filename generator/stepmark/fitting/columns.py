@@ -14,10 +14,13 @@ from stepmark.tables import Table, folded, header_row, read_tables
 from stepmark.tables.headers import top_rows
 
 Column: TypeAlias = tuple[Number, ...]
+_Rows: TypeAlias = Mapping[int, Sequence[str]]
 _Cells: TypeAlias = Mapping[str, Sequence[str]]
 
 _ROWS_NAMED = 5
-_SUMMARY = re.compile(r"(grand|sub)?totals?|sum|mean|average|[合总小]计|总和|平均值?|均值")
+_TOTAL = re.compile(r"(grand|sub)?totals?|[合总小]计|总和")
+_SUMMARY = re.compile(rf"{_TOTAL.pattern}|sum|mean|average|avg|平均[值数]?|均值")
+"""In the last row. Further up, "average" is more likely to be a category."""
 
 
 def read_columns(
@@ -28,6 +31,8 @@ def read_columns(
     With `others`, every other column follows them. `decimal` settles a table in which `1,234`
     could be read either way.
     """
+    if decimal and decimal not in MARKS:
+        raise InputError(unknown("decimal mark", decimal, MARKS))
     table, top = _find(read_tables(path), names)
     header = [" ".join(cell.split()) for cell in table.row(top)]
     rows = dict(table.below(top))
@@ -42,7 +47,8 @@ def read_columns(
             raise InputError(f"{table.name}: two columns are headed '{name}'; rename one")
         if asked[name] > 1:
             raise InputError(f"{table.name}: column '{name}' is asked for twice")
-    _check_rows(table, header, rows, others)
+    _refuse_unheaded(table, header, rows, others)
+    _refuse_summaries(table, rows, [at for at in range(len(header)) if at not in places])
     cells = {header[at]: [row[at] for row in rows.values()] for at in places}
     return _numbers(table, cells, list(rows), decimal)
 
@@ -75,9 +81,7 @@ def _place(table: Table, header: Sequence[str], name: str) -> int:
     raise InputError(f"{table.name}: {unknown('column', name, filter(None, header))}")
 
 
-def _check_rows(
-    table: Table, header: Sequence[str], rows: Mapping[int, Sequence[str]], others: bool
-) -> None:
+def _refuse_unheaded(table: Table, header: Sequence[str], rows: _Rows, others: bool) -> None:
     last = max(at for at, name in enumerate(header) if name)
     # In a text file, a cell past the last heading means that the row's cells have slipped.
     unheaded = [
@@ -92,10 +96,21 @@ def _check_rows(
                     f"{table.place(number)}: column {at + 1} holds '{row[at]}' but has no heading; "
                     "name the column or delete it, and check that no comma has split a number"
                 )
-    *body, (number, final) = rows.items()
-    for at, label in enumerate(final):
+
+
+def _refuse_summaries(table: Table, rows: _Rows, unused: Sequence[int]) -> None:
+    """A total would pass for one more point, where its label is in a column that is not fitted."""
+    last = max(rows)
+    suspects = [
+        (last, at) for at, cell in enumerate(rows[last]) if _SUMMARY.fullmatch(folded(cell))
+    ]
+    for at in unused:
+        labels = {row[at]: n for n, row in rows.items() if row[at].strip()[:1].isalpha()}
+        suspects += [(n, at) for cell, n in labels.items() if _TOTAL.fullmatch(folded(cell))]
+    for number, at in suspects:
+        label = rows[number][at]
         # A label that other rows share is a category, such as a house in "average" condition.
-        if _SUMMARY.fullmatch(folded(label)) and all(row[at] != label for _, row in body):
+        if sum(row[at] == label for row in rows.values()) == 1:
             raise InputError(f"{table.place(number)}: '{label}' marks a summary; delete that row")
 
 

@@ -8,11 +8,7 @@ import numpy as np
 from stepmark.fitting.least_squares import Fit
 from stepmark.notation.decimals import cut_off, unit
 from stepmark.notation.functions import NUMERIC
-from stepmark.notation.values import (
-    ONE,
-    Number,
-    Rational,
-)
+from stepmark.notation.values import ONE, Number, Rational
 
 MAX_STEPS = 500_000
 TOLERANCE = 1e-9

@@ -14,11 +14,7 @@ from sympy.polys.matrices import DomainMatrix
 
 from stepmark.errors import InputError
 from stepmark.fitting.columns import Column
-from stepmark.notation.values import (
-    ZERO,
-    Number,
-    Rational,
-)
+from stepmark.notation.values import ZERO, Number, Rational
 from stepmark.progress import Progress, silently
 
 MAX_DEGREE = 20
