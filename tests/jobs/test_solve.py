@@ -61,3 +61,8 @@ def test_bad_givens(run, words, message):
     result = run("solve", "fit-and-step", *words, "--json")
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_a_given_that_no_draw_suits_is_blamed(run):
+    result = run("solve", "cross-validation", "fold=7")
+    assert result.exit_code == 2 and "change fold" in result.stderr.splitlines()[0]
