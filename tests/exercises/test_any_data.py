@@ -93,12 +93,6 @@ def test_the_mean_of_a_product_is_not_printed_as_the_product_of_the_means():
     assert "mean(xy) = " in text
 
 
-def test_no_near_miss_is_an_impossible_rank():
-    drawer = drawer_for("singular-design", form="choice")
-    for seed in range(20):
-        assert sorted(drawer.draw(str(seed))[0].options["rank"]) == ["0", "1", "2", "3"]
-
-
 def test_a_solution_on_real_data_has_no_unreadable_fraction():
     text = str(stepmark.solve("gradient-descent", {"points": HOUSE_POINTS}, seed=1))
     assert re.search(r"\d\.\d{8}\.\.\.", text)

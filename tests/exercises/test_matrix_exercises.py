@@ -1,6 +1,5 @@
 """The matrix and probabilistic exercises, against values worked by hand."""
 
-from collections import Counter
 from math import log, pi
 
 import pytest
@@ -198,28 +197,3 @@ def test_marking(name, givens, typed, verdicts):
 def test_givens_with_no_solution_get_a_remedy(name, givens, remedy):
     with pytest.raises(stepmark.InputError, match=remedy):
         solved(name, givens)
-
-
-@pytest.mark.parametrize(
-    ("name", "step"),
-    [
-        ("polynomial-fit", "linear"),
-        ("singular-design", "minimisers"),
-        ("gaussian-mle", "likelier"),
-        ("map-estimate", "shrinks"),
-    ],
-)
-def test_no_choice_is_a_free_mark(name, step):
-    drawer = drawer_for(name)
-    answers = Counter(drawer.draw(str(seed))[0].answers[step] for seed in range(100))
-    assert max(answers.values()) <= 70
-
-
-def test_only_one_option_is_a_second_minimiser():
-    drawer = drawer_for("singular-design", form="choice")
-    for seed in range(100):
-        variant = drawer.draw(str(seed))[0]
-        picks = (
-            mark_question(drawer.question, variant, {"second": x}, Policy(), "en") for x in "ABCD"
-        )
-        assert sum(pick["second"].status == "correct" for pick in picks) == 1

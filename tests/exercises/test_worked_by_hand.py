@@ -1,12 +1,10 @@
 """The exercises on descent, losses and model choice, against answers worked by hand."""
 
-from collections import Counter
 from fractions import Fraction
 
 import pytest
 
 from stepmark.course.marking import mark_question
-from stepmark.course.practice import drawer_for
 from stepmark.errors import InputError
 from stepmark.jobs.solve import solve
 from stepmark.marking.verdict import Policy
@@ -110,13 +108,6 @@ def test_too_few_points_for_the_folds_is_said_at_once():
         solve("cross-validation", {"points": SAMPLE, "folds": 4})
 
 
-def test_drawn_lines_always_split_the_two_losses():
-    drawer = drawer_for("compare-losses")
-    for seed in range(30):
-        answers = drawer.draw(str(seed))[0].answers
-        assert {answers["by_mse"], answers["by_mae"]} == {"line_1", "line_2"}
-
-
 @pytest.mark.parametrize("name", GIVENS)
 def test_any_one_given_may_be_fixed_and_the_rest_drawn(name):
     for given, value in GIVENS[name].items():
@@ -148,11 +139,3 @@ def test_the_last_answer_typed_is_marked(name, typed, status, mistake):
         [*typed][-1]
     ]
     assert (verdict.status, verdict.mistake) == (status, mistake)
-
-
-@pytest.mark.parametrize("name", GIVENS)
-def test_no_blank_has_one_answer_on_most_sheets(name):
-    drawer = drawer_for(name)
-    sheets = [drawer.draw(str(seed))[0].answers for seed in range(60)]
-    for blank in sheets[0]:
-        assert max(Counter(str(sheet[blank]) for sheet in sheets).values()) <= 42, blank

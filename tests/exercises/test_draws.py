@@ -1,0 +1,77 @@
+"""What a class's drawn sheets are like: enough of them, varied, and with one defensible answer."""
+
+from collections import Counter
+
+import pytest
+
+from stepmark.course.marking import mark_question
+from stepmark.course.practice import drawer_for
+from stepmark.exercises.exercise import LEVELS
+from stepmark.exercises.library import Library
+from stepmark.marking.verdict import Policy
+
+NUMERIC = [name for name in Library().names() if name != "concepts"]
+
+
+def drawn(name, level="standard", count=60):
+    """The values on each of `count` sheets, no two alike."""
+    drawer, sheets = drawer_for(name, level), {}
+    for seed in range(count):
+        values = drawer.draw(str(seed), sheets)[1]
+        sheets[drawer.identity(values)] = values
+    return list(sheets.values())
+
+
+@pytest.mark.parametrize("name", NUMERIC)
+def test_no_blank_has_one_answer_on_most_sheets(name):
+    drawer = drawer_for(name)
+    sheets = [drawer.draw(str(seed))[0].answers for seed in range(60)]
+    for blank in sheets[0]:
+        assert max(Counter(str(sheet[blank]) for sheet in sheets).values()) <= 42, blank
+
+
+def test_easy_learning_rates_last_a_large_class_and_end_on_tenths():
+    sheets = drawn("learning-rate", "easy", 1000)
+    assert len(sheets) == 1000
+    assert max(sheet[w].denominator for sheet in sheets for w in ("w1", "w2", "w3")) <= 10
+
+
+def test_easy_z_values_are_not_one_set_in_different_orders():
+    sets = Counter(tuple(sorted(sheet["z"])) for sheet in drawn("standardise", "easy"))
+    assert max(sets.values()) <= 30
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_noise_is_never_near_half_of_the_error_to_be_diagnosed(level):
+    for sheet in drawn("diagnose-fit", level):
+        assert min(sheet["validation_here"], sheet["test_here"]) > 2.5 * sheet["noise"]
+
+
+@pytest.mark.parametrize("level", ["easy", "standard"])
+def test_drawn_lines_are_whole_and_split_the_two_losses(level):
+    for sheet in drawn("compare-losses", level):
+        assert {sheet["by_mse"], sheet["by_mae"]} == {"line_1", "line_2"}
+        assert {number.denominator for line in sheet["lines"] for number in line} == {1}
+
+
+@pytest.mark.parametrize("level", ["standard", "hard"])
+def test_a_drawn_parabola_misses_a_point_and_its_line_is_tidy(level):
+    for sheet in drawn("polynomial-fit", level):
+        assert sheet["mse"] > 0
+        assert {weight.denominator for weight in sheet["line"]} <= {1, 2, 3, 4, 5, 6, 8, 9, 10}
+
+
+def test_only_one_option_is_a_second_minimiser():
+    drawer = drawer_for("singular-design", form="choice")
+    for seed in range(100):
+        variant = drawer.draw(str(seed))[0]
+        picks = (
+            mark_question(drawer.question, variant, {"second": x}, Policy(), "en") for x in "ABCD"
+        )
+        assert sum(pick["second"].status == "correct" for pick in picks) == 1
+
+
+def test_no_near_miss_is_an_impossible_rank():
+    drawer = drawer_for("singular-design", form="choice")
+    for seed in range(20):
+        assert sorted(drawer.draw(str(seed))[0].options["rank"]) == ["0", "1", "2", "3"]
