@@ -1,8 +1,10 @@
 """What can go wrong, sorted by who has to act. Anything else is a bug and keeps its traceback."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from difflib import get_close_matches
+
+_MAX_SUGGESTED, _MAX_LISTED = 3, 25
 
 
 class InputError(Exception):
@@ -26,7 +28,32 @@ def at(place: object) -> Iterator[None]:
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is not a known `what`, and suggest what may have been meant."""
     choices = list(known)
-    if close := get_close_matches(name.lower(), choices, n=1):
-        return f"unknown {what} '{name}'; did you mean '{close[0]}'?"
-    listed = ", ".join(choices[:25]) + (", …" if choices[25:] else "")
+    meant = _misspelt(name, choices) or _reworded(name, choices)
+    if 0 < len(meant) <= _MAX_SUGGESTED:
+        return f"unknown {what} '{name}'; did you mean '" + "' or '".join(meant) + "'?"
+    listed = ", ".join(choices[:_MAX_LISTED]) + (", …" if choices[_MAX_LISTED:] else "")
     return f"unknown {what} '{name}'; the choices are: {listed or 'none'}"
+
+
+def _misspelt(name: str, choices: Sequence[str]) -> list[str]:
+    """The nearest, within about one slip in four letters."""
+    from rapidfuzz.distance import OSA
+
+    slips = {choice: OSA.distance(name.lower(), choice.lower()) for choice in choices}
+    allowed = min([(len(name) + 1) // 4, *slips.values()])
+    return [choice for choice in slips if slips[choice] <= allowed]
+
+
+def _reworded(name: str, choices: Sequence[str]) -> list[str]:
+    """Those with a word more or fewer, or that `name` is at least the first half of."""
+
+    def words(text: str) -> set[str]:
+        return set(re.findall(r"[^\W_]+", text.lower())) or {text}
+
+    return [
+        choice
+        for choice in choices
+        if words(name) <= words(choice)
+        or words(choice) <= words(name)
+        or (choice.startswith(name) and 2 * len(name) >= len(choice))
+    ]
