@@ -9,13 +9,20 @@ from stepmark.notation.reading.unreadable import Unreadable
 from stepmark.notation.reading.words import LETTER
 from stepmark.notation.values import Kind
 
-_NAME = rf"\\?{LETTER}(?:[\w\u0300-\u036f]|[_^]?\{{\w+\}}| \{{\w+\}}){{0,12}}[*']?"
-_LABEL = rf"(?:{LETTER}{{1,12}}[- ]){{0,2}}{_NAME}"
 _LINK = re.compile(r"[()\[\]{}]|:?[=≈]+")
-_ENTRY_LABEL = re.compile(rf"(^|[,;\n(\[]|(?<=[\d)]) ) ?{_LABEL} ?[=≈:]")
+
+_NAME = rf"\\?{LETTER}(?:[\w\u0300-\u036f]|[_^]?\{{\w+\}}| \{{\w+\}}){{0,12}}[*']?"
 _JUST_A_NAME = re.compile(rf"{_NAME}(?:\^[({{]?\*[)}}]?)?(?:\([\w, ]*\))?")
-_ANOTHER_ANSWER = re.compile(rf"[\d)\]}}] ?[,;\n] ?{_LABEL}$|^[-\d./]+ {_NAME}$")
 _EQUATION = re.compile(r"-?[\d.]+ ?\*? ?[a-z](?: ?[-+] ?[\d.]+)?|-[a-z]|[a-z] ?[-+*/] ?[\d.]+")
+# After a separator, a label may be any phrase or formula: y intercept, ∂L/∂b, f(2).
+_PHRASE = rf"[\\∂∇]?{LETTER}(?:[^,;\n=≈:()\[\]]|\([^()]{{0,20}}\)){{0,30}}"
+_WORDS = rf"(?:{LETTER}{{1,12}}[- ])?{_NAME}"
+_ENTRY_LABEL = re.compile(rf"(?:(^|[,;\n(\[]) ?{_PHRASE}|(?<=[\d)]) {_WORDS} ?)[=≈:]")
+_NEXT_LABEL = re.compile(rf"[\d)\]}}] ?[,;\n] ?{_PHRASE}$|^[-\d./]+ {_NAME}$")
+_REASON = re.compile(
+    r"[-\d./]+ ?(?:(?:since|because|as|when|where|if|for|at|with|given)\b|因为|由于|其中|当)"
+)
+
 _ASIDE = re.compile(r" ?\(([=≈][^()]+)\)$")
 _ENTRY_CHAIN = re.compile(r"(?<=[(\[,;\n])( ?-?[\d./]+) ?[=≈] ?(-?[\d./]+)(?= ?[,;\n)\]])")
 
@@ -27,10 +34,11 @@ def links_of(text: str, kind: Kind, names: tuple[str, ...]) -> list[str]:
     if "=" not in text and ":" not in text and "≈" not in text:
         return [text]
     if kind in LISTS and len(_ENTRY_LABEL.findall(text)) > 1:
-        text = "(" + _ENTRY_LABEL.sub(lambda found: found[1].replace(" ", ","), text) + ")"
+        text = (
+            "(" + _ENTRY_LABEL.sub(lambda found: "," if found[1] is None else found[1], text) + ")"
+        )
     parts = _split(text)
-    if any(map(_ANOTHER_ANSWER.search, parts[1:-1])) and kind is not Kind.EXPRESSION:
-        raise Unreadable("two_answers")
+    _refuse_a_value_in_a_label(parts, kind)
     own = names if kind is not Kind.NUMBER else ()
     while len(parts) > 1 and _is_a_label(parts[0], own):
         parts.pop(0)
@@ -52,6 +60,14 @@ def _split(text: str) -> list[str]:
             parts.append(text[start : link.start()].strip())
             start = link.end()
     return [*parts, text[start:].strip()]
+
+
+def _refuse_a_value_in_a_label(parts: list[str], kind: Kind) -> None:
+    """In w = 1.5, b = 2 and in 1.5 when x = 2, dropping the labels would leave just the 2."""
+    if kind is not Kind.EXPRESSION and any(map(_NEXT_LABEL.search, parts[1:-1])):
+        raise Unreadable("two_answers")
+    if any(map(_REASON.match, parts[:-1])):
+        raise Unreadable("two_answers")
 
 
 @lru_cache(maxsize=256)

@@ -106,7 +106,8 @@ def _word(found: re.Match[str], kind: Kind, names: tuple[str, ...]) -> tuple[str
     if name not in names:
         if name == "pi":
             return "NAME", PI
-        if name in ("x", "X") and re.search(r"[\d)] ?$", before) and re.match(r" ?\d", after):
+        factor = r" ?\d" if algebra else r" ?[\d.(]"
+        if name in ("x", "X") and re.search(r"[\d)] ?$", before) and re.match(factor, after):
             return "TIMES", "*"
         # In 1e and 2e - 3, a power of ten was probably meant.
         unfinished = before[-1:].isdigit() and not after.startswith("^")
