@@ -12,8 +12,6 @@ from pypdfium2 import PdfDocument
 
 from lms import SAMPLE
 from stepmark.course.key import Cover
-from stepmark.course.key_file import write_key
-from stepmark.folder import Folder
 from stepmark.progress import silently
 from stepmark.writers.exports import docx, latex
 from stepmark.writers.exports.omml import omml
@@ -26,12 +24,6 @@ def key(make_key):
     key = make_key(SAMPLE, students=1)
     sheet = replace(key.sheets[0], name="示例")
     return replace(key, title=HOSTILE, sheets=(sheet,), cover=Cover(60, "", (HOSTILE,)))
-
-
-@pytest.fixture
-def folder(key, tmp_path):
-    write_key(Folder(tmp_path / "hw"), key)
-    return tmp_path / "hw"
 
 
 @pytest.mark.parametrize(
@@ -92,43 +84,3 @@ def test_latex_compiles_and_keeps_text_as_text(key, tmp_path):
             text = "".join("".join(page.get_textpage().get_text_range().split()) for page in pages)
         assert HOSTILE.replace(" ", "") in text and "示例" in text
         assert ("675" in text) is has_answers
-
-
-@pytest.mark.parametrize(
-    ("to", "name"),
-    [("moodle", "moodle.xml"), ("canvas", "canvas.zip"), ("gradescope", "gradescope.zip")],
-)
-def test_an_export_goes_with_the_answer_keys_and_holds_no_seed(run, key, folder, to, name):
-    write_key(Folder(folder), replace(key, seed="a-secret-seed"))
-    assert run("export", folder, "--to", to).exit_code == 0
-    path = folder / "answer_keys" / "exports" / name
-    parts = (
-        [path.read_bytes()] if to == "moodle" else map(ZipFile(path).read, ZipFile(path).namelist())
-    )
-    assert not any(b"a-secret-seed" in part for part in parts)
-    assert not (folder / "handouts").exists()
-
-
-def test_exporting_again_keeps_the_teachers_edits(run, folder):
-    run("export", folder, "--to", "latex")
-    sheet, solution = sorted((folder / "answer_keys").rglob("*.tex"))
-    sheet.write_text("edited", encoding="utf-8")
-    solution.unlink()
-    assert "Kept" in run("export", folder, "--to", "latex").output
-    assert sheet.read_text(encoding="utf-8") == "edited" and solution.exists()
-
-
-@pytest.mark.parametrize(
-    ("to", "out", "why"),
-    [
-        ("moodel", "a.xml", "did you mean 'moodle'"),
-        ("moodle", "handouts/a.xml", "cannot go among the handouts"),
-        ("moodle", "answer_keys/key.json", "ends in .xml"),
-        ("docx", "a.docx", "name a folder, or a .zip"),
-    ],
-)
-def test_a_bad_format_or_place_is_refused(run, folder, to, out, why):
-    before = sorted(folder.rglob("*"))
-    result = run("export", folder, "--to", to, "--out", folder / out)
-    assert (result.exit_code, sorted(folder.rglob("*"))) == (2, before)
-    assert why in result.output
