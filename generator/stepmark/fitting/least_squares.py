@@ -9,11 +9,9 @@ from functools import cached_property
 from math import lcm
 from operator import mul
 
-from sympy import QQ
-from sympy.polys.matrices import DomainMatrix
-
 from stepmark.errors import InputError
 from stepmark.fitting.columns import Column
+from stepmark.notation.algebra import rational_matrix
 from stepmark.notation.values import ZERO, Number, Rational
 from stepmark.progress import Progress, silently
 
@@ -102,7 +100,7 @@ def least_squares(
             f"{'is 1' if rows == 1 else f'are {rows}'}; add rows, or fit a smaller model"
         )
     moments = _moments(columns, (*terms, Term(target, 1)), progress)
-    reduced, pivots = DomainMatrix(moments[:-1], (len(terms), len(terms) + 1), QQ).rref()
+    reduced, pivots = rational_matrix(moments[:-1]).rref()
     solved = reduced.to_list()
     if len(pivots) < len(terms):
         raise InputError(_dependence(columns, terms, solved, pivots))

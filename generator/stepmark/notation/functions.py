@@ -4,12 +4,12 @@ import operator
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
-from importlib import import_module
 from math import lcm
 from typing import Any, TypeAlias
 
 import gmpy2
 
+from stepmark.notation.algebra import rational_matrix, sympy
 from stepmark.notation.values import (
     ONE,
     ZERO,
@@ -97,13 +97,10 @@ def _product(left: Value, right: Value) -> Value:
 
 
 def _matrix(rows: Value, square: bool = True) -> Any:
-    from sympy import QQ
-    from sympy.polys.matrices import DomainMatrix
-
     size = shape(rows)
     if len(size) != 2 or (square and size[0] != size[1]):
         raise Undefined("a square matrix was expected" if square else "a matrix was expected")
-    return DomainMatrix([[_rational(entry) for entry in row] for row in rows], size, QQ)
+    return rational_matrix([[_rational(entry) for entry in row] for row in rows])
 
 
 def _rational(value: Value) -> Number:
@@ -206,17 +203,13 @@ def _approximate_root(number: Number) -> Number:
     return Rational(_SIXTY_DIGITS.sqrt(number)) if remainder else Rational(root, number.denominator)
 
 
-def _sympy() -> Any:
-    return import_module("sympy")
-
-
 def _exact_root(number: Value) -> Value:
     """SymPy looks for square factors with floats, so a root past their range stays as it is."""
     if type(number) is Rational:
         whole = number.numerator * number.denominator
         if whole.bit_length() > sys.float_info.max_exp - 1 and not gmpy2.is_square(whole):
-            return _sympy().sqrt(number, evaluate=False)
-    return _sympy().sqrt(number)
+            return sympy().sqrt(number, evaluate=False)
+    return sympy().sqrt(number)
 
 
 def simplest(value: Value) -> Value:
@@ -289,9 +282,9 @@ OPERATIONS: Operations = {
 # and does not miss equal values that SymPy holds in different forms.
 SYMBOLIC = _with_irrationals(
     _exact_root,
-    lambda number: _sympy().log(number),
-    lambda number: _sympy().exp(number),
-    lambda: _sympy().pi,
+    lambda number: sympy().log(number),
+    lambda number: sympy().exp(number),
+    lambda: sympy().pi,
 )
 NUMERIC = _with_irrationals(
     _approximate_root,

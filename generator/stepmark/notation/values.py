@@ -8,9 +8,6 @@
 | vector       | a tuple                                                   |
 | matrix       | a tuple of rows                                           |
 | truth, label | `bool`, `str`                                             |
-
-SymPy takes longer to load than a class's fractions take to work, so it is imported where a matrix,
-an unknown or a root first needs it.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -19,6 +16,8 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 import gmpy2
+
+from stepmark.notation.algebra import sympy
 
 Number: TypeAlias = Any
 Value: TypeAlias = Any
@@ -105,10 +104,8 @@ def unknowns(names: tuple[str, ...]) -> Values:
     """Each of `names` as a polynomial, all in one ring."""
     if not names:
         return {}
-    from sympy import QQ, Symbol
-    from sympy.polys.rings import PolyRing
-
-    return dict(zip(names, PolyRing([Symbol(name) for name in names], QQ).gens, strict=True))
+    _, *letters = sympy().ring([sympy().Symbol(name) for name in names], sympy().QQ)
+    return dict(zip(names, letters, strict=True))
 
 
 def coefficients(value: Value) -> dict[Any, Number]:
