@@ -4,7 +4,10 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from typing import NamedTuple
+
+import psutil
 
 ONE_QUESTION = 'title = "Benchmark"\nseed = "{seed}"\n[[question]]\nexercise = "fit-and-step"\n'
 
@@ -51,6 +54,23 @@ def waited(child):
 
 def command(*words):
     return process(sys.executable, "-m", "stepmark", *words)
+
+
+def command_and_workers(*words):
+    """A long command's seconds, and the peak memory of all its processes together, in MB."""
+    start, peak = time.perf_counter(), 0
+    line = [sys.executable, "-m", "stepmark", *map(str, words)]
+    child = psutil.Popen(line, stdout=subprocess.DEVNULL)
+    while child.poll() is None:
+        with suppress(psutil.Error):
+            # A page that forked workers share counts once, where the system can tell.
+            uses = [one.memory_full_info() for one in (child, *child.children(recursive=True))]
+            peak = max(peak, sum(getattr(use, "pss", use.rss) for use in uses))
+        with suppress(psutil.TimeoutExpired):
+            child.wait(0.25)
+    if child.returncode:
+        raise SystemExit(f"failed: {words}")
+    return time.perf_counter() - start, peak / 1e6
 
 
 def seconds(work):

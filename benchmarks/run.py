@@ -8,7 +8,17 @@ from tempfile import TemporaryDirectory
 
 import stepmark
 
-NAMES = ("sheets", "answers", "grading", "fitting", "decks", "exercises", "server", "scale")
+NAMES = (
+    "sheets",
+    "answers",
+    "grading",
+    "fitting",
+    "decks",
+    "exercises",
+    "commands",
+    "server",
+    "scale",
+)
 
 
 def main(names):

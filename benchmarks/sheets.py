@@ -4,10 +4,12 @@ import shutil
 import subprocess
 from functools import cache
 from pathlib import Path
+from statistics import median_low as middle
 
 from measuring import Row, command, homework, process
 
 EXERCISE = Path(__file__).parent / "r_exams" / "line.Rmd"
+RUNS = range(5)
 R_CALL = (
     "given <- commandArgs(TRUE); suppressMessages(library(exams));"
     "invisible(get(given[1])(given[2], n = as.integer(given[3]), dir = given[4]))"
@@ -26,10 +28,10 @@ def r_exams(form, count, scratch):
     return process("Rscript", "-e", R_CALL, f"exams2{form}", EXERCISE, count, scratch)[0]
 
 
-def generate(form, count, scratch, run=0):
+def generate(form, count, scratch, run=0, timed=command):
     out = scratch / f"{form}-{count}-{run}"
     path = homework(scratch, f"{count}-{run}")
-    return command("generate", path, "--copies", count, "--out", out, "--format", form)
+    return timed("generate", path, "--copies", count, "--out", out, "--format", form)
 
 
 def rows(scratch):
@@ -37,10 +39,13 @@ def rows(scratch):
     generate("pdf", 2, scratch)
     r_exams("pdf", 1, scratch)
     for form, count, target in (("pdf", 1, "1x"), ("html", 300, "20x"), ("pdf", 300, "20x")):
-        ours, megabytes = sorted(generate(form, count, scratch, run) for run in range(3))[1]
+        ours, megabytes = middle(generate(form, count, scratch, run) for run in RUNS)
         theirs = r_exams(form, count, scratch)
         yield Row(f"`generate`, {count} as {form}", ours, "R/exams", theirs, target, megabytes)
-    ours, megabytes = command("export", scratch / "html-300-0", "--to", "moodle")
+    drawing, _ = middle(generate("", 300, scratch, run) for run in RUNS)
+    folders = [scratch / f"-300-{run}" for run in RUNS]
+    ours, megabytes = middle(command("export", folder, "--to", "moodle") for folder in folders)
     theirs = r_exams("moodle", 300, scratch)
     yield Row("`export`, 300 to Moodle", ours, "R/exams", theirs, "20x", megabytes)
-    yield Row("`--help`", sorted(command("--help")[0] for _ in range(5))[2], target="0.15 s")
+    yield Row("the same, after a `generate` to draw them", drawing + ours, "R/exams", theirs)
+    yield Row("`--help`", middle(command("--help") for _ in RUNS)[0], target="0.15 s")
