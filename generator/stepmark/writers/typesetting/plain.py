@@ -80,7 +80,8 @@ def _row(element: Element, parts: list[str]) -> str:
 def _in_place(part: str, tag: str, before: str, after: str) -> str:
     """`part`, with the spaces or brackets that it needs between these neighbours."""
     last = before.rstrip()[-1:]
-    starts_a_term = not last or last in "([{,;" or last in _SPACED
+    opening = "([{,;" + "".join(bar for bar in "|‖" if before.count(bar) % 2)
+    starts_a_term = not last or last in opening or last in _SPACED
     factor_follows = after and after[0] not in _SPACED and after[0] not in ")]},;.|/"
     beside_a_division = "÷" in before[-2:] + after[:1]
     is_a_sign = starts_a_term and part in "+-"
