@@ -57,19 +57,25 @@ def grade(
     asked = {"reveal": reveal, "release_solutions": release, "pdf": pdf}
     changes = {name: value for name, value in asked.items() if value is not None}
     with opened(folder) as key:
-        read_rules(folder, key, changes)
-        submissions, problems = collect(key, paths)
-        names = [name for path in paths for name in (path.resolve().name, path.as_posix())]
-        record = Record(folder)
-        record.add(submissions, problems, names, withdraw)
-        for misfit in misfits(key, record.history(), submissions):
-            record.doubt(misfit.problem, misfit.file, misfit.since)
-            problems.insert(0, misfit.problem)
+        read_rules(folder, key, changes)  # A bad rule stops the run before anything is recorded.
+        problems = _record(folder, key, paths, withdraw)
         rules = write_rules(folder, key, changes)
         review = Review(folder, key)
         results = mark_class(key, review.history, rules, progress)
         with replacing(folder.results) as draft:
             return publish(results, review, draft, problems, progress)
+
+
+def _record(folder: Folder, key: Key, paths: list[Path], withdraw: Sequence[str]) -> list[Problem]:
+    """Put the answers in `paths` on record, and say what in them needs the teacher."""
+    submissions, problems = collect(key, paths)
+    names = [name for path in paths for name in (path.resolve().name, path.as_posix())]
+    record = Record(folder)
+    record.add(submissions, problems, names, withdraw)
+    doubted = list(misfits(key, record.history(), submissions))
+    for misfit in doubted:
+        record.doubt(misfit.problem, misfit.file, misfit.since)
+    return [misfit.problem for misfit in doubted] + problems
 
 
 @contextmanager
