@@ -48,6 +48,7 @@ def mark(make_key):
         "sxx 1 wrong; w 3 wrong",
         "grad_w 0 wrong; w1 0 wrong",
         "w 1 wrong; b 5/3 carried",
+        "loss1 0 wrong; gap -1/18 carried",
         "sxx 0 wrong; w 7 wrong",
         # Two readings.
         "w 1,500 correct",
@@ -83,24 +84,6 @@ def test_diagnosis(mark, changes, name, status, mistake):
     assert (verdict.status, verdict.mistake) == (status, mistake)
 
 
-@pytest.mark.parametrize(
-    ("points", "start", "typed", "status"),
-    [
-        # The slope is -54.5, and the step of 2.725 is noted as 2.73.
-        ("(-2,-7) (2,-4) (3,-1) (5,4)", (-3, 5), {"w1": "-0.270"}, "correct"),
-        ("(-2,-7) (2,-4) (3,-1) (5,4)", (-3, 5), {"w1": "-0.27"}, "imprecise"),
-        # With b = 2.667 the predictions are 0.667, 8.667 and 10.67. The key is 6.222.
-        ("(-1,0) (3,12) (4,8)", (0, 0), {"b": "2.67", "mse": "6.23"}, "correct"),
-        ("(-1,0) (3,12) (4,8)", (0, 0), {"b": "2.67", "mse": "6.40"}, "wrong"),
-    ],
-)
-def test_rounding_on_scrap_paper(make_key, points, start, typed, status):
-    given = f'points = "{points}", w0 = {start[0]}, b0 = {start[1]}, eta = "1/20"'
-    key = make_key(f'[[question]]\nexercise = "fit-and-step"\ngiven = {{ {given} }}', students=1)
-    answers = {f"q1.{name}": text for name, text in typed.items()}
-    assert mark_sheet(key, key.sheets[0], answers)[list(answers)[-1]].status == status
-
-
 def test_a_mistake_in_a_step_that_is_not_asked_is_traced(mark):
     assert mark({"w": "25/14"}, 'ask = ["w", "b"]')["w"].mistake == "not_centred"
 
@@ -134,17 +117,3 @@ def test_coarse_rounding_is_charged_once(mark):
 )
 def test_the_policy_can_be_changed(mark, policy, changes, credit):
     assert mark(changes, f"[marking]\n{policy}")["b"].credit == credit
-
-
-def test_scrap_paper_does_not_make_a_whole_key_roundable(make_key):
-    key = make_key(SAMPLE.replace("(1,2) (2,4) (3,5)", "(-3,-11) (-1,-9) (1,-2) (5,12)"), 1)
-    verdict = mark_sheet(key, key.sheets[0], {"q1.sxy": "100"})["q1.sxy"]
-    assert (verdict.status, verdict.mistake) == ("wrong", "not_centred")
-
-
-def test_a_blank_that_was_rounded_but_left_empty_spoils_no_other(make_key):
-    given = 'given = { points = "(-2,5) (0,4) (1,9) (5,8)", w0 = -1, b0 = 4, eta = 0.1 }'
-    key = make_key(f'[[question]]\nexercise = "fit-and-step"\n{given}', 1)
-    # The loss after the step is 11.24375, which they noted as 11.2.
-    typed = {"q1.b": "4.92", "q1.mse": "3.79", "q1.w1": "1.65", "q1.b1": "4.7", "q1.gap": "7.41"}
-    assert mark_sheet(key, key.sheets[0], typed)["q1.gap"].status == "carried"

@@ -35,7 +35,7 @@ class Marker:
         """`givens` is called only if an answer misses the key, which most never do."""
         self._scheme, self._policy, self._blanks = scheme, policy, blanks
         self._givens, self._unknowns = givens, unknowns
-        self._trail = Trail(policy.figures, scheme.mistakes)
+        self._trail = Trail(scheme, policy.figures)
 
     def findings(self) -> Iterator[Finding]:
         for place, blank in enumerate(self._blanks):
@@ -104,6 +104,7 @@ class Marker:
             reshaped((match.meant for match in matches), reading.value),
             origin=next((match.origin for match in matches if match.origin), None),
             missed=() if whole else tuple(i for i, m in enumerate(matches) if m.fit < Fit.CLOSE),
+            coarse=Status.IMPRECISE in statuses,
             remark="own_rounding" if set(statuses) == {Status.CORRECT} else "",
         )
 
@@ -155,11 +156,10 @@ class Marker:
             return wrong
         name, outcome = found
         meant = reshaped((match.meant for match in answer.matches(outcome)), wrong.meant)
-        named = replace(wrong, mistake=name, meant=meant)
         if first and self._policy.charge_once and not self._trail.is_filler(answer.reading.value):
             credit = max(wrong.credit, Fraction(self._policy.carried))
-            return replace(named, status=Status.CARRIED, credit=credit, origin=first, missed=())
-        return named
+            return Finding(Status.CARRIED, credit, answer.reading, meant, name, origin=first)
+        return replace(wrong, mistake=name, meant=meant)
 
     def _swapped_with(self, place: int, answer: Answer) -> Filled | None:
         """The neighbour whose answer is here, while this blank's answer is there."""

@@ -5,9 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from stepmark.marking.follow_through import Outcome
+from stepmark.marking.ranges import nearest
 from stepmark.marking.rounding import Fit, fit
+from stepmark.notation.decimals import unit
 from stepmark.notation.reading import Reading
-from stepmark.notation.values import Rational, Value, entries, shape
+from stepmark.notation.values import Value, entries, is_polynomial, shape
+
+_UNSETTLED = 5
+"""The units of a decimal's last place that a range must span, for that place to be open."""
 
 
 class Match(NamedTuple):
@@ -24,7 +29,9 @@ class Answer:
 
     @property
     def decimal(self) -> bool:
-        return bool(self.figures) and any(shown is not None for shown in self.reading.figures)
+        return bool(self.figures) and any(
+            map(_is_decimal, entries(self.reading.value), self.reading.figures)
+        )
 
     @property
     def in_full(self) -> bool:
@@ -63,12 +70,33 @@ class Answer:
     def _match(
         self, typed: Value, shown: int | None, low: Value, high: Value, origin: str | None
     ) -> Match:
-        ranged = low is not high and type(typed) is Rational
-        if ranged and shown is None:
-            return Match(Fit.MISS, typed)
-        target = min(max(typed, low), high) if ranged else low
-        found = fit(typed, target, None if shown is None else self.figures, self.reading.irrational)
-        if ranged and found and shown and self.figures and shown < self.figures:
-            # A range holds many short decimals, so landing in one does not excuse them.
-            found = Fit.COARSE if shown == self.figures - 1 else Fit.MISS
+        figures = self.figures if _is_decimal(typed, shown) else None
+        if low is high:
+            target, found = low, fit(typed, low, figures, self.reading.irrational)
+        else:
+            target = nearest(typed, low, high)
+            found = _fit_in_range(typed, shown, figures, target, high - low)
         return Match(found, target, origin) if found else Match(found, typed)
+
+
+def _is_decimal(typed: Value, shown: int | None) -> bool:
+    """Integers count as decimals, in an expression as well."""
+    if shown is not None:
+        return True
+    return is_polynomial(typed) and all(number.denominator == 1 for number in typed.values())
+
+
+def _fit_in_range(
+    typed: Value, shown: int | None, figures: int | None, target: Value, width: Value
+) -> Fit:
+    """A range holds many short decimals, so landing in one does not excuse them.
+
+    The exception shows a place that the earlier answers cannot settle, as 13 - 13.67 = -0.67 does
+    after 13.7: it lost its figures in the subtraction.
+    """
+    if figures is None:
+        return Fit.MISS
+    found = fit(typed, target, figures)
+    if not found or not shown or shown >= figures or width >= _UNSETTLED * unit(typed, shown):
+        return found
+    return Fit.COARSE if shown == figures - 1 else Fit.MISS

@@ -1,12 +1,12 @@
 """How students round the working that the sheet does not ask them to write down."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from stepmark.notation.decimals import power_of_ten, rounded, unit
 from stepmark.notation.functions import NUMERIC, Operations
-from stepmark.notation.values import Number, Rational, Value, each
+from stepmark.notation.values import Number, Rational, Value, each, is_polynomial
 
 Jot = Callable[[Value], Value]
 
@@ -49,7 +49,12 @@ def _to_places(places: int) -> Jot:
 
 
 def _to_nearest(step: Callable[[Number], Number]) -> Jot:
-    return lambda value: each(lambda x: rounded(x, step(x)) if type(x) is Rational else x, value)
+    def jot(entry: Value) -> Value:
+        if is_polynomial(entry):
+            return entry.ring({term: jot(number) for term, number in entry.items()})
+        return rounded(entry, step(entry)) if type(entry) is Rational else entry
+
+    return partial(each, jot)
 
 
 def _with_terms_rounded(jot: Jot) -> Operations:

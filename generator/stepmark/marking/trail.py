@@ -3,30 +3,22 @@
 from dataclasses import dataclass, field
 
 from stepmark.marking.blanks import Filled
+from stepmark.marking.easy_numbers import is_easy, sole_number
 from stepmark.marking.follow_through import Earlier
+from stepmark.marking.scheme import Scheme
 from stepmark.marking.verdict import Finding, Status
-from stepmark.notation.decimals import unit
 from stepmark.notation.reading import Reading
-from stepmark.notation.values import (
-    Kind,
-    Number,
-    Rational,
-    Value,
-    entries,
-    is_expression,
-    kind_of,
-    shape,
-)
+from stepmark.notation.values import Kind, Value, is_expression, kind_of, shape
 
 
 @dataclass(slots=True)
 class Trail:
+    scheme: Scheme
     figures: int
-    listed_mistakes: frozenset[str]
     answered: frozenset[str] = frozenset()
     """The steps with an answer that later steps can be worked from."""
     earlier: dict[str, Earlier] = field(default_factory=dict)
-    """Those of them that differ from the key."""
+    """Those of them whose value may not be the key's."""
     charged: dict[str, str] = field(default_factory=dict)
     """For each mistake so far, the step where it cost a mark."""
     wrong: list[Value] = field(default_factory=list)
@@ -36,35 +28,36 @@ class Trail:
         if (reading := finding.reading) is None:
             return
         name, wrong = blank.step.name, finding.status is Status.WRONG
-        self.was_imprecise |= finding.status is Status.IMPRECISE
+        self.was_imprecise |= finding.coarse
         if wrong:
-            self.wrong.append(reading.value)
+            self.wrong.append(sole_number(reading.value))
             if finding.mistake:
                 self.charged.setdefault(finding.mistake, name)
-        if reading.value == blank.right:
+        sure = None if self.earlier and self._is_unsure(name, reading) else blank.right
+        if reading.value == sure:
             self.answered |= {name}
         elif usable(reading.value, blank.right):
             self.answered |= {name}
             # A 0 that a listed mistake accounts for was worked out, not made up.
-            unexplained = wrong and finding.mistake not in self.listed_mistakes
+            unexplained = wrong and finding.mistake not in self.scheme.mistakes
             self.earlier[name] = Earlier(
-                reading.value,
+                reading,
                 finding.meant,
-                self._margins(reading, blank.right),
+                sure,
                 origin=name if wrong else finding.origin,
-                invented=unexplained and _is_easy(reading.value),
+                invented=unexplained and is_easy(reading.value),
             )
 
     def is_filler(self, value: Value) -> bool:
         """A number that has been wrong twice already fits a third blank only by luck."""
-        return kind_of(value) is not Kind.CHOICE and self.wrong.count(value) > 1
+        return kind_of(value) is not Kind.CHOICE and self.wrong.count(sole_number(value)) > 1
 
-    def _margins(self, reading: Reading, right: Value) -> tuple[Number, ...]:
-        rows = zip(entries(reading.value), reading.figures, entries(right), strict=True)
-        return tuple(
-            unit(typed, shown) / 2 if shown and shown >= self.figures and typed != key else 0
-            for typed, shown, key in rows
-        )
+    def _is_unsure(self, name: str, reading: Reading) -> bool:
+        """Worked from a rounded value, 1.60 may stand for 1.604 even though the key is 8/5."""
+        if all((shown or 0) < self.figures for shown in reading.figures):
+            return False
+        inputs = self.scheme.methods(name, self.answered).right[0].inputs
+        return not self.earlier.keys().isdisjoint(inputs)
 
 
 def usable(value: Value, right: Value) -> bool:
@@ -74,7 +67,3 @@ def usable(value: Value, right: Value) -> bool:
     if isinstance(value, str) or isinstance(right, str):
         return type(value) is type(right) and value.isidentifier()
     return shape(value) == shape(right)
-
-
-def _is_easy(value: Value) -> bool:
-    return all(type(entry) is Rational and entry in (0, 1, -1) for entry in entries(value))

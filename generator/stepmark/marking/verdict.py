@@ -50,6 +50,8 @@ class Finding:
     origin: str | None = None
     missed: tuple[int, ...] = ()
     """The entries that were not right."""
+    coarse: bool = False
+    """Whether any entry was rounded too far, even if another is wrong."""
     remark: str = ""
     """The name of a further sentence among the phrases."""
     unreadable: Unreadable | None = None

@@ -1,0 +1,95 @@
+"""A decimal stands for any value that rounds to it, so a step worked from it has a range."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+
+from stepmark.notation.decimals import unit
+from stepmark.notation.reading import Reading
+from stepmark.notation.values import (
+    ZERO,
+    Number,
+    Rational,
+    Undefined,
+    Value,
+    Values,
+    entries,
+    is_polynomial,
+    reshaped,
+    shape,
+)
+
+Ends = tuple[Value, Value]
+"""An answer with one of its numbers moved down, and up, as far as it still rounds the same."""
+
+
+def ends_of(reading: Reading, sure: Value, figures: int) -> Iterator[Ends]:
+    """For each decimal in full, unless it is the same as in `sure`, which may be `None`."""
+    typed = entries(reading.value)
+    exact = [None] * len(typed) if sure is None else entries(sure)
+    for place, (entry, shown, right) in enumerate(zip(typed, reading.figures, exact, strict=True)):
+        for margin in _margins(entry, shown, figures) if entry != right else ():
+            down, up = (
+                [*typed[:place], entry + by, *typed[place + 1 :]] for by in (-margin, margin)
+            )
+            yield reshaped(down, reading.value), reshaped(up, reading.value)
+
+
+def _margins(entry: Value, shown: int | None, figures: int) -> list[Value]:
+    if not is_polynomial(entry):
+        return [unit(entry, shown) / 2] if shown and shown >= figures else []
+    # A coefficient's own spelling is not kept, so its value has to tell whether it is a rounding.
+    return [
+        entry.ring({term: unit(number, figures) / 2})
+        for term, number in entry.items()
+        if abs(number) >= 10 ** (figures - 1) or (shown is not None and number.denominator > 1)
+    ]
+
+
+def span(
+    work: Callable[[Values], Value],
+    ends: Mapping[str, Sequence[Ends]],
+    centre: Value,
+    likely: Value,
+) -> tuple[Value, Value]:
+    """The least and the most that `work` gives as its inputs move between their `ends`.
+
+    What each number can do alone is added up. That misses a minimum in between, as of a loss at
+    the best line, so the range is stretched to hold the `likely` value.
+    """
+    least, most = partial(_extreme, min), partial(_extreme, max)
+    low = high = middle = _numbers(centre, centre)
+    for name, pairs in ends.items():
+        for pair in pairs:
+            down, up = (_numbers(work({name: end}), centre) for end in pair)
+            moves = [(ZERO, a - x, b - x) for x, a, b in zip(middle, down, up, strict=True)]
+            low = [x + least(*move) for x, move in zip(low, moves, strict=True)]
+            high = [x + most(*move) for x, move in zip(high, moves, strict=True)]
+    held = _numbers(likely, centre)
+    return reshaped(map(least, low, held), centre), reshaped(map(most, high, held), centre)
+
+
+def nearest(typed: Value, low: Value, high: Value) -> Value:
+    """The point of one entry's range that is nearest to what was typed."""
+    if type(typed) is not type(low) or (is_polynomial(typed) and typed.ring != low.ring):
+        return low
+    return _extreme(min, _extreme(max, typed, low), high)
+
+
+def _extreme(pick: Callable[[Iterable[Number]], Number], *values: Value) -> Value:
+    """The least or the most. Polynomials are compared term by term."""
+    ring = next((value.ring for value in values if is_polynomial(value)), None)
+    if ring is None:
+        return pick(values)
+    sums = list(map(ring, values))
+    return ring({term: pick(one.get(term, ZERO) for one in sums) for term in set().union(*sums)})
+
+
+def _numbers(value: Value, like: Value) -> list[Value]:
+    flat = entries(value)
+    if shape(value) != shape(like) or not all(map(_has_a_range, flat)):
+        raise Undefined("only numbers and polynomials, in one shape, have a range")
+    return flat
+
+
+def _has_a_range(entry: Value) -> bool:
+    return type(entry) is Rational or is_polynomial(entry)

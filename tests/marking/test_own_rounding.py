@@ -1,0 +1,74 @@
+"""Rounding that the student did not write down, on several exercises."""
+
+from fractions import Fraction
+
+import pytest
+
+from stepmark.course.marking import mark_question
+from stepmark.course.practice import drawer_for
+from stepmark.marking.verdict import Policy
+
+DESCENT = "gradient-descent", {"points": "(-1,-2) (0,-1) (2,7)", "w0": 0, "b0": 0, "eta": "3/20"}
+LINE = "line-fit", {"points": "(1,8) (3,13) (5,20)"}
+SURFACE = "loss-surface", {"points": "(1,6) (2,7) (3,7)"}
+WHOLE_SURFACE = "loss-surface", {"points": "(-3,6) (-1,12) (0,11) (3,12) (6,19)"}
+STEEP = "fit-and-step", {"points": "(-2,-7) (2,-4) (3,-1) (5,4)", "w0": -3, "b0": 5, "eta": "1/20"}
+SCATTERED = "fit-and-step", {"points": "(-1,0) (3,12) (4,8)"}
+WIDE = "fit-and-step", {"points": "(-3,-11) (-1,-9) (1,-2) (5,12)"}
+GAPPED = "fit-and-step", {"points": "(-2,5) (0,4) (1,9) (5,8)", "w0": -1, "b0": 4, "eta": 0.1}
+
+
+def last_verdict(question, typed):
+    exercise, given = question
+    drawer = drawer_for(exercise, "easy", given)
+    answers = dict(part.split(" = ") for part in typed.split("; "))
+    verdicts = mark_question(drawer.question, drawer.draw("1")[0], answers, Policy(), "en")
+    return verdicts[list(answers)[-1]]
+
+
+@pytest.mark.parametrize(
+    ("question", "typed", "status"),
+    [
+        # The slope is -54.5, and the step of 2.725 is noted as 2.73.
+        (STEEP, "w1 = -0.270", "correct"),
+        (STEEP, "w1 = -0.27", "imprecise"),
+        # With b = 2.667 the predictions are 0.667, 8.667 and 10.67. The key is 6.222.
+        (SCATTERED, "b = 2.67; mse = 6.23", "correct"),
+        (SCATTERED, "b = 2.67; mse = 6.40", "wrong"),
+        # The key is 105, and scrap paper does not make 100 a rounding of it.
+        (WIDE, "sxy = 100", "wrong"),
+        # The loss after the step is 11.24375, which they noted as 11.2 and left out.
+        (GAPPED, "b = 4.92; mse = 3.79; w1 = 1.65; b1 = 4.7; gap = 7.41", "carried"),
+        # -10.67 gives w1 = 1.601, written 1.60, and the loss 4.71. The keys are 1.6 and 4.72.
+        (DESCENT, "grad_w = -10.7; w1 = 1.60; b1 = 0.4; loss1 = 4.71", "correct"),
+        (DESCENT, "grad_w = -32/3; w1 = 1.60; b1 = 0.4; loss1 = 4.71", "wrong"),
+        # 13 - 13.67 has only two figures.
+        (
+            LINE,
+            "b = 4.67; prediction = (7.67, 13.7, 19.7); residual = (0.333, -0.67, 0.33)",
+            "correct",
+        ),
+        (LINE, "prediction = (23/3, 41/3, 59/3); residual = (0.333, -0.67, 0.33)", "imprecise"),
+        (
+            LINE,
+            "b = 4.67; prediction = (7.67, 13.7, 19.7); residual = (0.333, -0.6, 0.33)",
+            "wrong",
+        ),
+        # They go on with 13.34 for 13.3, so that w = (27.4 - 26.68) / (9.34 - 8).
+        (SURFACE, "grad_w = 9.33w + 4b - 27.3; grad_b = 4w + 2b - 13.3; w_best = 0.537", "correct"),
+        (SURFACE, "grad_w = 9.33w + 4b - 27.3; grad_b = 4w + 2b - 13.3; w_best = 0.737", "wrong"),
+        (SURFACE, "grad_w = 28w/3 + 4b - 82/3; grad_b = 4w + 2b - 40/3; w_best = 0.537", "wrong"),
+        # The constant is 161.2.
+        (WHOLE_SURFACE, "loss = 11w^2 + 2wb - 48w + b^2 - 24b + 161", "correct"),
+        (WHOLE_SURFACE, "loss = 11w^2 + 2wb - 48w + b^2 - 24b + 160", "imprecise"),
+        (WHOLE_SURFACE, "loss = 11w^2 + 2wb - 48w + b^2 - 24b + 162", "wrong"),
+    ],
+)
+def test_status_of_the_last_answer(question, typed, status):
+    assert last_verdict(question, typed).status == status
+
+
+@pytest.mark.parametrize(("first", "credit"), [("7.7", 1), ("23/3", Fraction(1, 2))])
+def test_a_coarse_entry_beside_a_wrong_one_is_the_one_charge(first, credit):
+    verdict = last_verdict(LINE, f"b = 14/3; prediction = ({first}, 41/3, 50); mse = 0.22")
+    assert (verdict.status, verdict.credit) == ("imprecise", credit)
