@@ -9,9 +9,10 @@ import pytest
 
 import stepmark
 from by_hand import MISTAKES, SAMPLE, work
-from stepmark.course.drawing import Drawer, Unsuitable
+from stepmark.course.drawing import Drawer
 from stepmark.course.marking import mark_sheet
 from stepmark.course.practice import drawer_for
+from stepmark.course.sampling import Unsuitable
 from stepmark.exercises.library import Library
 
 QUESTION = '[[question]]\nexercise = "fit-and-step"\n'
@@ -40,7 +41,7 @@ def test_no_rare_seed_gives_a_line_with_no_slope(make_key):
     spreads = []
     for seed in range(5000):
         with suppress(Unsuitable):
-            spreads.append(len({x for x, _ in drawer.sample(Random(seed))["points"]}))
+            spreads.append(len({x for x, _ in drawer.sampler.sample(Random(seed))["points"]}))
     assert min(spreads) > 1
 
 

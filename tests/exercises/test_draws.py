@@ -18,7 +18,7 @@ def drawn(name, level="standard", count=60):
     drawer, sheets = drawer_for(name, level), {}
     for seed in range(count):
         values = drawer.draw(str(seed), sheets)[1]
-        sheets[drawer.identity(values)] = values
+        sheets[drawer.sampler.identity(values)] = values
     return list(sheets.values())
 
 

@@ -63,6 +63,15 @@ def test_bad_givens(run, words, message):
     assert message in result.stderr
 
 
-def test_a_given_that_no_draw_suits_is_blamed(run):
-    result = run("solve", "cross-validation", "fold=7")
-    assert result.exit_code == 2 and "change fold" in result.stderr.splitlines()[0]
+@pytest.mark.parametrize(
+    ("exercise", "given", "remedy"),
+    [
+        ("cross-validation", "fold=7", "give fold as a list"),
+        ("cross-validation", "fold=(7, 7, 7)", "change fold"),
+        ("diagnose-fit", "degree=-1", "change degree"),
+        ("diagnose-fit", "degree=40", "change degree"),
+    ],
+)
+def test_a_given_that_no_draw_suits_is_blamed(run, exercise, given, remedy):
+    result = run("solve", exercise, given)
+    assert result.exit_code == 2 and remedy in result.stderr

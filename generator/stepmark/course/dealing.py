@@ -1,7 +1,7 @@
 """Dealing sheets to a class: which questions each student gets, in what order, with what code."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from itertools import repeat
@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 from stepmark.cores import on_all_cores
 from stepmark.course.assignment import Source
-from stepmark.course.drawing import Drawer, TooFewVariants, Unsuitable
+from stepmark.course.drawing import Drawer
 from stepmark.course.key import Key, Question, Sheet, Variant
 from stepmark.course.roster import Student
+from stepmark.course.sampling import Supply, TooFewVariants, Unsuitable
 from stepmark.errors import InputError, at, unknown
 from stepmark.exercises.exercise import Exercise
 from stepmark.notation.values import Value, Values
@@ -131,7 +132,7 @@ class Dealer:
         # A bank's questions recur round a class anyway, so two sheets may have the same few.
         if drawer.question.is_bank or drawer.question.shares:
             return None
-        return drawer.identity(drawer.question.known(variant))
+        return drawer.sampler.identity(drawer.question.known(variant))
 
     def _take(self, variants: Iterable[Variant]) -> None:
         for variant in variants:
@@ -147,7 +148,7 @@ class Dealer:
 
     def _supply(
         self, question: Question, exercise: Exercise, table: tuple[Source, Path] | None
-    ) -> Callable[[Random], Values] | None:
+    ) -> Supply | None:
         if table and (question.shares or "points" not in question.symbols):
             raise InputError("`table` is for a question that draws its own `points`")
         if table:
@@ -162,7 +163,7 @@ class Dealer:
         source = self._drawers[question.shares]
         if not _data(source.exercise, exercise):
             raise InputError(f"{exercise.name} and {source.exercise.name} have no data in common")
-        return lambda rng: _shared(source, exercise, source.sample(rng))
+        return lambda rng: _shared(source, exercise, source.sampler.sample(rng))
 
 
 def _data(source: Exercise, sharer: Exercise) -> list[str]:
@@ -174,7 +175,7 @@ def _shared(source: Drawer, sharer: Exercise, values: Values) -> Values:
     return {name: values[name] for name in _data(source.exercise, sharer)}
 
 
-def _rows_of(source: Source, folder: Path, size: int) -> Callable[[Random], Values]:
+def _rows_of(source: Source, folder: Path, size: int) -> Supply:
     from stepmark.fitting.columns import read_columns
 
     columns = read_columns(folder / source.file, [source.x, source.y])

@@ -70,7 +70,7 @@ def _check(name: str, level: Level, seeds: int, own: Path | None, progress: Prog
     for number in progress(range(seeds), seeds, f"{name} ({level})"):
         seed = str(number + 1)
         variant, values = drawer.draw(seed)
-        identities.add(drawer.identity(values))
+        identities.add(drawer.sampler.identity(values))
         found = list(_mistake_faults(drawer, variant, shown))
         drawn = [(question, variant)]
         if number % OTHER_FORMS_EVERY == 0:

@@ -6,10 +6,8 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
-from stepmark.course.drawing import TooFewVariants
 from stepmark.course.key import Question, Variant
 from stepmark.course.practice import drawer_for
-from stepmark.errors import InputError
 from stepmark.exercises.exercise import Level
 from stepmark.notation.text import Stored
 from stepmark.phrases import Language, known_language
@@ -52,17 +50,5 @@ def solve(
     """
     drawer = drawer_for(exercise, level, givens, exercises=Path(exercises) if exercises else None)
     seed = token_hex(4) if seed is None else str(seed)
-    question = drawer.question
-    try:
-        variant, _ = drawer.draw(seed)
-    except TooFewVariants as error:
-        if not question.fixed:
-            raise
-        # What each draw broke may be a need of the drawn givens, but the cause is in the user's.
-        fixed = ", ".join(question.fixed)
-        others = ", ".join(name for name in question.symbols if name not in question.fixed)
-        raise InputError(
-            f"no {others} can be drawn to suit {fixed}; change {fixed}, or give {others} too\n"
-            f"The draws failed like this: {error}"
-        ) from None
-    return Solved(question, variant, known_language(language), seed)
+    variant, _ = drawer.draw(seed)
+    return Solved(drawer.question, variant, known_language(language), seed)

@@ -152,6 +152,7 @@ EXERCISE = Exercise(
     needs=A_LINE
     | {
         "cross-validating a line takes at least three points; add some": "count(x) >= 3",
+        "give fold as a list with an entry for each point, such as (1, 2, 3)": "count(fold) >= 3",
         "give fold a number from 1 to `folds` for each point, and leave no fold empty": (
             "sum(sizes) == count(x)"
         ),

@@ -162,6 +162,8 @@ EXERCISE = Exercise(
         "give errors a row for each of at least two degrees": "count(errors) >= 2",
         "a mean squared error cannot be negative; change errors": "errors >= 0",
         "the noise level is a variance; make it positive": "noise > 0",
+        "a degree cannot be negative; change degree": "degree >= 0",
+        "a degree cannot be negative; change other": "other >= 0",
         "degree and other are two models to compare; make them differ": "degree != other",
         "degree must be in exactly one row of errors": "count(degrees[degrees == degree]) == 1",
         "other must be in exactly one row of errors": "count(degrees[degrees == other]) == 1",

@@ -88,7 +88,7 @@ def study_guide(language: Language, seed: str) -> Guide:
 def _tidiest_two(drawer: Drawer, seed: str) -> list[Variant]:
     """A class needs many variants. The guide needs two, so it can wait for short numbers."""
     draws = (drawer.draw(seed_of("guide", seed, attempt)) for attempt in range(_CANDIDATES))
-    different = {drawer.identity(values): (variant, values) for variant, values in draws}
+    different = {drawer.sampler.identity(values): (variant, values) for variant, values in draws}
     ranked = sorted(different.values(), key=lambda draw: digits(draw[1], list(draw[0].answers)))
     return [variant for variant, _ in ranked[:2]]
 
