@@ -1,10 +1,13 @@
 """What can go wrong, sorted by who has to act. Anything else is a bug and keeps its traceback."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 _MAX_SUGGESTED, _MAX_LISTED = 3, 25
+
+T = TypeVar("T", bound=str)
 
 
 class InputError(Exception):
@@ -23,6 +26,14 @@ def at(place: object) -> Iterator[None]:
     except InputError as error:
         error.args = (f"{place}: {error}",)
         raise
+
+
+def one_of(known: Collection[T], name: str, what: str) -> T:
+    """`name`, which must be among the `known`."""
+    for choice in known:
+        if choice == name:
+            return choice
+    raise InputError(unknown(what, name, known))
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:

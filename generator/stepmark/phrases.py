@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 import stepmark_templates
-from stepmark.errors import InputError, unknown
+from stepmark.errors import one_of
 
 Language = Literal["en", "zh"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
@@ -15,10 +15,7 @@ TEMPLATES = Path(stepmark_templates.__file__).parent
 
 
 def known_language(language: str) -> Language:
-    for known in LANGUAGES:
-        if known == language:
-            return known
-    raise InputError(unknown("language", language, LANGUAGES))
+    return one_of(LANGUAGES, language, "language")
 
 
 @cache

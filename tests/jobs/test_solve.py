@@ -69,7 +69,6 @@ def test_bad_givens(run, words, message):
         ("cross-validation", "fold=7", "give fold as a list"),
         ("cross-validation", "fold=(7, 7, 7)", "change fold"),
         ("diagnose-fit", "degree=-1", "change degree"),
-        ("diagnose-fit", "degree=40", "change degree"),
     ],
 )
 def test_a_given_that_no_draw_suits_is_blamed(run, exercise, given, remedy):

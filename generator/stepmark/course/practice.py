@@ -8,7 +8,7 @@ from stepmark.course.assignment import Entry
 from stepmark.course.drawing import Drawer
 from stepmark.course.key import Form
 from stepmark.course.questions import set_question
-from stepmark.errors import InputError, unknown
+from stepmark.errors import InputError, one_of, unknown
 from stepmark.exercises.concepts import TOPICS
 from stepmark.exercises.exercise import LEVELS, Level
 from stepmark.exercises.library import Library
@@ -22,8 +22,7 @@ def drawer_for(
     exercises: Path | None = None,
 ) -> Drawer:
     """A drawer of the exercise `name`. `chosen` holds any of its givens and settings."""
-    if level not in LEVELS:
-        raise InputError(unknown("level", level, LEVELS))
+    level = one_of(LEVELS, level, "level")
     library = Library(exercises)
     exercise = library.exercise(name)
     givens = dict(chosen or {})

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from stepmark.cores import on_all_cores
-from stepmark.errors import InputError, unknown
+from stepmark.errors import one_of
 from stepmark.writers.cards.anki import apkg
 from stepmark.writers.cards.deck import Deck
 from stepmark.writers.cards.quizlet import tsv
@@ -21,9 +21,7 @@ FORMATS: dict[str, Callable[[Deck], bytes]] = {
 
 
 def known_format(name: str) -> str:
-    if (format := name.lower().removeprefix(".")) not in FORMATS:
-        raise InputError(unknown("format", name, FORMATS))
-    return format
+    return one_of(FORMATS, name.lower().removeprefix("."), "format")
 
 
 def deck_files(decks: Sequence[Deck], format: str) -> Iterator[bytes]:
