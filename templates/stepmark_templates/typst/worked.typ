@@ -1,6 +1,16 @@
 {# A worked solution's parts, for any document that shows one. They take the classes of `views.solution`. #}
 {% from "question.typ" import statement %}
 
+{# Every cell is maths, and a matrix takes half as long to set as a table. #}
+{% macro table(table) -%}
+align(center, block(breakable: false, stroke: (y: 0.8pt), inset: (y: 0.42em), math.equation(block: true,
+  math.mat(delim: none, row-gap: 0.7em, column-gap: 1.6em, augment: (hline: 1, stroke: 0.4pt),
+{% for row in (table.head,) + table.rows %}
+  ({% for cell in row %}{{ cell|maths }},{% endfor %}),
+{% endfor %}
+))))
+{%- endmacro %}
+
 {% macro step(step, language) %}
 {% set say = phrases("sheet", language) %}
 {% if step.part %}
@@ -19,11 +29,7 @@
 {% if step.table %}
 {# Measuring takes time, so only a table with much in it is measured. #}
 {% set wide = step.table.head|length > 7 or step.table.rows|map("join")|map("length")|max > 90 %}
-#{% if wide %}shrunk{% endif %}(ruled({{ step.table.head|length }},
-{% for row in (step.table.head,) + step.table.rows %}
-  {% for cell in row %}{{ cell|maths }}, {% endfor +%}
-{% endfor %}
-))
+#{% if wide %}shrunk{% endif %}({{ table(step.table) }})
 {% endif %}
 {% if step.line %}
 #working({{ step.line|working }})

@@ -1,6 +1,7 @@
 """A class's sheets, worked solutions and marking key, as files."""
 
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from stepmark.course.key import Key, Sheet
@@ -14,7 +15,6 @@ from stepmark.writers.views.marking_key import key_entries
 from stepmark.writers.views.sheet import sheet_view
 from stepmark.writers.views.solution import solution_view
 
-FORMATS = ("pdf", "html")
 SHEETS_IN_VOLUME = 500
 """`print-all.pdf` holds this many sheets; the rest go in `print-all.2.pdf` and so on."""
 
@@ -42,9 +42,12 @@ def write_handouts(
         yield Page("solution", solutions / stem, {"solution": solution_view(key, sheet, view)})
 
     write_pages(pages, sheets, formats, templates, progress, "Writing sheets")
-    if "pdf" in formats:
-        _write_print_all([file_stem(sheet.student) for sheet in sheets], handouts)
-    _write_marking_key(key, sheets, answer_keys, formats, templates)
+    # Neither of these can use more than one core, so they are written side by side.
+    with ThreadPoolExecutor(1) as aside:
+        stems = [file_stem(sheet.student) for sheet in sheets if "pdf" in formats]
+        printing = aside.submit(_write_print_all, stems, handouts)
+        _write_marking_key(key, sheets, answer_keys, formats, templates)
+        printing.result()
 
 
 def _write_print_all(stems: Sequence[str], handouts: Path) -> None:
@@ -73,4 +76,4 @@ def _write_marking_key(
         sources = (
             (None, render("marking-key.typ", templates, entries=run, **about)) for run in runs
         )
-        (folder / "marking-key.pdf").write_bytes(joined(part for _, part in pdfs(sources)))
+        (folder / "marking-key.pdf").write_bytes(joined([part for _, part in pdfs(sources)]))
