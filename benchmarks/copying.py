@@ -1,34 +1,54 @@
-"""How many of 20 copiers in a simulated class of 1,000 are found, and who is wrongly named."""
+"""Who is named for copying in simulated classes, and why the other copiers are not."""
 
-import sys
+from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import stepmark
-from stepmark.grading.copying.likeness import likenesses
-
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-
 from simulated_class import class_with_copiers, marked
 
-SEEDS = range(101, 106)
+import stepmark
+from stepmark.grading.copying.clues import clues_of
+from stepmark.grading.copying.likeness import likenesses
+
+COLUMNS = [
+    "exercise",
+    "found, of 20 in each class of 1,000",
+    "missed: under three clues",
+    "missed: clues too common",
+    "found in classes of 30",
+    "honest students named",
+]
 
 
-def measure(exercise, scratch):
-    path = scratch / "homework.toml"
-    text = f'title = "Copying"\nseed = "copying"\n[[question]]\nexercise = "{exercise}"\n'
-    path.write_text(text, encoding="utf-8")
-    key = stepmark.generate(path, scratch / exercise, copies=1000, formats=[]).key
-    found, honest = [], 0
-    for seed in SEEDS:
-        typed, sources = class_with_copiers(key, 20, seed)
-        named = {one.student.student for one in likenesses(marked(key, typed))}
-        found.append(len(named & sources.keys()))
-        honest += len(named - sources.keys())
-    return f"| `{exercise}` | {', '.join(map(str, found))} | {honest} |"
+def row(exercise, classes, seed):
+    large, small = (_key(exercise, size, seed) for size in (1000, 30))
+    fates = [_fates(large, 20, f"{seed} {number}") for number in range(classes)]
+    in_large = sum(fates, Counter())
+    # As many copiers again, four to a class.
+    in_small = sum((_fates(small, 4, f"{seed} {n}") for n in range(5 * classes)), Counter())
+    return [
+        f"`{exercise}`",
+        ", ".join(str(fate["found"]) for fate in fates),
+        str(in_large["few clues"]),
+        str(in_large["common clues"]),
+        f"{in_small['found']} of {20 * classes}",
+        str(in_large["honest"] + in_small["honest"]),
+    ]
 
 
-if __name__ == "__main__":
-    for exercise in sys.argv[1:] or ["fit-and-step"]:
-        with TemporaryDirectory() as scratch:
-            print(measure(exercise, Path(scratch)), flush=True)
+def _key(exercise, size, seed):
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch, "homework.toml")
+        text = f'title = "Copying"\nseed = "{seed}"\n[[question]]\nexercise = "{exercise}"\n'
+        path.write_text(text, encoding="utf-8")
+        return stepmark.generate(path, Path(scratch, "out"), copies=size, formats=[]).key
+
+
+def _fates(key, copiers, seed):
+    typed, sources = class_with_copiers(key, copiers, seed)
+    results = marked(key, typed)
+    named = {one.student.student for one in likenesses(results)}
+    fates = Counter(found=len(named & sources.keys()), honest=len(named - sources.keys()))
+    for student in sources.keys() - named:
+        fates["common clues" if clues_of(results.student[student]) else "few clues"] += 1
+    return fates

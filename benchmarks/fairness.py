@@ -1,100 +1,186 @@
-"""Simulated classes on every exercise, marked by stepmark and by the key alone.
+"""Every figure of docs/fairness.md: simulated students on every exercise.
 
-The students work from the exercise's formulas, and share no code with the marker.
+python benchmarks/fairness.py [--variants N] [--classes N] [--seed TEXT] [EXERCISE ...]
 """
 
-import sys
 from collections import Counter
 from random import Random
 
-from sympy import QQ
+import click
+import copying
+from students import DECIMALS, FRACTIONS, HABITS, SLIPS, answers, slip
 
 import stepmark
 from stepmark.course.marking import mark_question
 from stepmark.course.practice import drawer_for
-from stepmark.course.simulation import simulate
+from stepmark.exercises.exercise import LEVELS
 from stepmark.exercises.steps import mistakes_of
 from stepmark.marking.verdict import Policy
-from stepmark.notation.text import as_typed, restored
-from stepmark.notation.values import Kind, Rational, entries, kind_of, reshaped
+from stepmark.notation.text import as_typed
 
 FILLERS = ("0", "1", "-1", "2", "3", "1/2", "10")
-COLUMNS = {
-    "slip": "a slip costs one blank",
-    "slip by key": "by the key alone",
-    "slip named": "slips named",
-    "rounding": "rounding costs nothing",
-    "rounding by key": "by the key alone",
-    "gaps": "empty blanks spoil no other",
-    "mistake": "mistakes named, charged once",
-    "filler": "fillers carried",
-}
 
 
-def a_slip(rng):
-    """Moves one entry by 15% to 80% of its size or so."""
+class Trials:
+    """The students who sit one variant. Each method yields a column and a yes or no for it."""
 
-    def spoilt(value):
-        flat = entries(value)
-        place = rng.randrange(len(flat))
-        size = abs(flat[place]) + 1 if isinstance(flat[place], Rational) else 1
-        flat[place] += QQ(rng.choice((-1, 1)) * rng.randint(15, 80), 97) * size
-        return reshaped(flat, value)
+    def __init__(self, question, variant, rng):
+        self.question, self.variant, self.rng = question, variant, rng
+        self.key = {name: as_typed(right) for name, right in variant.answers.items()}
+        self.numeric = [
+            name
+            for name, right in self.key.items()
+            if name not in variant.options and right not in ("true", "false")
+        ]
 
-    return spoilt
+    def slips(self):
+        for kind, change in SLIPS.items() if self.numeric else ():
+            step = self.rng.choice(self.numeric)
+            typed = self._answers(slips={step: slip(change, self.rng)})
+            by_key = self._lost_by_key(typed)
+            if by_key.get(step) != "wrong":
+                continue  # The rounding rule itself lets it pass.
+            lost = self._lost(typed)
+            is_easy = typed[step] in ("0", "1", "-1")
+            yield kind, list(lost) == [step]
+            yield "by the key alone", list(by_key) == [step]
+            yield "named", bool(lost.get(step))
+            yield (kind, "one blank"), list(lost) == [step]
+            yield (kind, "by the key alone"), list(by_key) == [step]
+            yield (kind, "none"), not lost
+            yield (kind, "more, after 0 or ±1"), is_easy and bool(lost.keys() - {step})
+            yield (kind, "more, otherwise"), not is_easy and bool(lost.keys() - {step})
+            yield (kind, "named"), bool(lost.get(step))
+            if lost.get(step) in self.question.scheme.mistakes:
+                made = answers(self.question, self.variant, mistake=lost[step]).get(step, "0")
+                is_same = stepmark.check_answer(typed[step], made).status == "correct"
+                yield (kind, "named, but not that mistake's value"), not is_same
+            else:
+                yield (kind, "named, but not that mistake's value"), False
 
+    def rounding(self):
+        for name, habits in HABITS.items() if self.numeric else ():
+            typed = answers(self.question, self.variant, habits, rng=self.rng)
+            ours, by_key = not self._lost(typed), not self._lost_by_key(typed)
+            yield from [("rounding costs nothing", ours), ("rounding by the key alone", by_key)]
+            yield from [((name, "costs nothing"), ours), ((name, "by the key alone"), by_key)]
 
-def trials(drawer, seed):
-    """For one variant, each kind of student, and whether they were marked as the column says."""
-    rng, question, variant = Random(seed), drawer.question, drawer.draw(str(seed))[0]
+    def gaps(self):
+        """After a slip, another blank is left empty."""
+        if self.numeric and len(self.key) > 1:
+            step = self.rng.choice(self.numeric)
+            typed = self._answers(slips={step: slip(SLIPS["15% to 80%"], self.rng)})
+            gap = self.rng.choice([name for name in self.key if name != step])
+            kept = {name: text for name, text in typed.items() if name != gap}
+            yield "a gap spoils no other", self._lost(kept).keys() <= self._lost(typed).keys()
 
-    def marked(typed):
-        return mark_question(question, variant, typed, Policy(), "en")
+    def mistakes(self):
+        steps = [step for step in self.question.steps if not step.asked or step.name in self.key]
+        mistake = self.rng.choice(mistakes_of(steps))
+        typed = self._answers(mistake=mistake)
+        # A level may hide a mistake, as the start (0, 0) hides leaving the start out.
+        if answers(self.question, self.variant, mistake=mistake) != self.key:
+            lost = list(self._lost(typed).values())
+            yield "a mistake is named, and costs one blank", lost == [mistake]
+            yield "mistakes by the key alone", len(self._lost_by_key(typed)) == 1
 
-    def lost(typed):
-        verdicts = marked(typed)
+    def fillers(self):
+        """One number in every blank, and in every entry of a vector or a matrix."""
+        filler = self.rng.choice(FILLERS)
+        typed = {
+            name: as_typed(_filled(self.variant.answers[name], filler)) for name in self.numeric
+        }
+        verdicts = self._marked(typed)
+        yield from (("fillers carried", verdicts[name].status == "carried") for name in typed)
+
+    def _answers(self, **errors):
+        habit = self.rng.choice((FRACTIONS, DECIMALS))
+        return answers(self.question, self.variant, [habit], **errors)
+
+    def _marked(self, typed):
+        return mark_question(self.question, self.variant, typed, Policy(), "en")
+
+    def _lost(self, typed):
+        """The blanks that lose marks, with the mistake that each is put down to."""
+        verdicts = self._marked(typed)
         return {name: verdicts[name].mistake for name in typed if verdicts[name].credit < 1}
 
-    def lost_by_key(typed):
-        return [name for name in typed if not meets_the_key(name, typed[name])]
-
-    def meets_the_key(name, text):
-        key = as_typed(variant.answers[name])
-        is_choice = kinds[name] is Kind.CHOICE
-        return text == key if is_choice else stepmark.check_answer(text, key).status == "correct"
-
-    figures = (None, 3)[seed % 2]
-    kinds = {name: kind_of(restored(x, question.unknowns)) for name, x in variant.answers.items()}
-    if numeric := [name for name, kind in kinds.items() if kind is not Kind.CHOICE]:
-        step = rng.choice(numeric)
-        typed = simulate(question, variant, slips={step: a_slip(rng)}, figures=figures)
-        losses = lost(typed)
-        yield "slip", list(losses) == [step]
-        yield "slip by key", lost_by_key(typed) == [step]
-        yield "slip named", losses.get(step) is not None
-        gap = rng.choice(list(typed))
-        kept = {name: text for name, text in typed.items() if name != gap or name == step}
-        yield "gaps", lost(kept).keys() <= losses.keys()
-        rounded = simulate(question, variant, figures=3)
-        yield "rounding", not lost(rounded)
-        yield "rounding by key", not lost_by_key(rounded)
-        verdicts = marked(dict.fromkeys(numeric, FILLERS[seed % len(FILLERS)]))
-        yield from (("filler", verdicts[name].status == "carried") for name in numeric)
-    steps = [step for step in question.steps if not step.asked or step.name in variant.answers]
-    mistake = rng.choice(mistakes_of(steps))
-    losses = lost(simulate(question, variant, mistake, figures=figures))
-    yield "mistake", list(losses.values()) == [mistake]
+    def _lost_by_key(self, typed):
+        """The same with no follow-through, and with each one's status."""
+        statuses = {
+            name: stepmark.check_answer(text, self.key[name]).status
+            if name in self.numeric
+            else "wrong"
+            for name, text in typed.items()
+            if text != self.key[name]
+        }
+        return {name: status for name, status in statuses.items() if status != "correct"}
 
 
-def main(students=1000, *names):
-    print(f"| exercise | {' | '.join(COLUMNS.values())} |\n{'|---' * (len(COLUMNS) + 1)}|")
-    for name in names or [exercise["name"] for exercise in stepmark.list_exercises()]:
-        drawer = drawer_for(name)
-        seen = Counter(trial for seed in range(int(students)) for trial in trials(drawer, seed))
-        counts = [(seen[column, True], seen[column, False]) for column in COLUMNS]
-        rates = [f"{yes / (yes + no):.1%}" if yes + no else "" for yes, no in counts]
-        print(f"| `{name}` | {' | '.join(rates)} |", flush=True)
+def _filled(right, filler):
+    return filler if isinstance(right, str) else [_filled(part, filler) for part in right]
+
+
+def tally(exercise, variants, seed):
+    """How often each column got each answer, on variants of the three levels in turn."""
+    drawers, seen = [drawer_for(exercise, level) for level in LEVELS], Counter()
+    for number in range(variants):
+        drawer, name = drawers[number % len(drawers)], f"{seed} {number}"
+        trials = Trials(drawer.question, drawer.draw(name)[0], Random(name))
+        for kind in (trials.slips, trials.rounding, trials.gaps, trials.mistakes, trials.fillers):
+            seen.update(kind())
+    return seen
+
+
+def rate(seen, column):
+    """To one place, but never rounded to none or to all."""
+    yes, no = seen[column, True], seen[column, False]
+    if not yes or not no:
+        return "100%" if yes else "0%" if no else ""
+    return f"{min(max(yes / (yes + no), 0.001), 0.999):.1%}"
+
+
+def print_table(columns, rows):
+    print(f"\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def print_marking(tallies):
+    everyone = sum(tallies.values(), Counter())
+    for heading, kinds in (("slip", SLIPS), ("habit", HABITS)):
+        pairs = [column for column, _ in everyone if isinstance(column, tuple)]
+        columns = list(dict.fromkeys(column for kind, column in pairs if kind in kinds))
+        rows = ([kind, *(rate(everyone, (kind, column)) for column in columns)] for kind in kinds)
+        print_table([heading, *columns], rows)
+    for columns in (BY_SLIP, BY_STUDENT):
+        rows = ([f"`{name}`", *(rate(seen, c) for c in columns)] for name, seen in tallies.items())
+        print_table(["exercise", *columns], rows)
+
+
+BY_SLIP = [*SLIPS, "by the key alone", "named"]
+BY_STUDENT = [
+    "rounding costs nothing",
+    "rounding by the key alone",
+    "a mistake is named, and costs one blank",
+    "mistakes by the key alone",
+    "a gap spoils no other",
+    "fillers carried",
+]
+
+
+@click.command(help=__doc__)
+@click.argument("exercises", nargs=-1)
+@click.option("--variants", default=900, help="Of each exercise, for marking.")
+@click.option("--classes", default=5, help="Of each exercise, for copying.")
+@click.option("--seed", default="published")
+def main(exercises, variants, classes, seed):
+    names = exercises or [exercise["name"] for exercise in stepmark.list_exercises()]
+    if variants:
+        print_marking({name: tally(name, variants, seed) for name in names})
+    if classes:
+        print_table(copying.COLUMNS, (copying.row(name, classes, seed) for name in names))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

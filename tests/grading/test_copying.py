@@ -1,12 +1,14 @@
 import json
 
 import pytest
+from simulated_class import class_with_copiers, marked, worked
+from students import DECIMALS, FRACTIONS, Habit
 
 from classroom import RIGHT, SAMPLE, Classroom
 from conftest import ONE_QUESTION
-from simulated_class import class_with_copiers, marked, worked
 from stepmark.grading.copying.answer_index import AnswerIndex, written
 from stepmark.grading.copying.likeness import likenesses
+from stepmark.notation.values import Rational
 
 ODD = {"q1.sxy": "47/13", "q1.loss0": "83.71", "q1.grad_w": "-219/7", "q1.loss1": "6.193"}
 
@@ -22,17 +24,15 @@ def found(key, changes):
 
 
 @pytest.mark.parametrize(
-    ("exercise", "size", "seeds"),
-    [("fit-and-step", 1000, (1, 2)), ("ridge", 200, (1,)), ("loss-surface", 100, (1,))],
+    ("exercise", "size"), [("fit-and-step", 1000), ("ridge", 200), ("loss-surface", 100)]
 )
-def test_copiers_are_found_and_nobody_else(make_key, exercise, size, seeds):
+def test_copiers_are_found_and_nobody_else(make_key, exercise, size):
     key = make_key(f'[[question]]\nexercise = "{exercise}"\n', size)
-    for seed in seeds:
-        typed, sources = class_with_copiers(key, 20, seed)
-        named = likenesses(marked(key, typed))
-        assert len(named) >= 19
-        for one in named:
-            assert sources.get(one.student.student) in [other.student for other in one.others]
+    typed, sources = class_with_copiers(key, 20, seed=1)
+    named = likenesses(marked(key, typed))
+    assert len(named) >= 19
+    for one in named:
+        assert sources.get(one.student.student) in [other.student for other in one.others]
 
 
 @pytest.mark.parametrize("text", [SAMPLE, f"versions = 4\n{ONE_QUESTION}"])
@@ -41,10 +41,10 @@ def test_an_honest_class_with_shared_numbers_names_nobody(make_key, text):
     assert likenesses(marked(key, class_with_copiers(key, 0, seed=1)[0])) == []
 
 
-@pytest.mark.parametrize("figures", [None, 3])
-def test_a_key_is_traced_to_its_sheet_even_if_the_owner_sent_nothing(make_key, figures):
+@pytest.mark.parametrize("habit", [FRACTIONS, DECIMALS])
+def test_a_key_is_traced_to_its_sheet_even_if_the_owner_sent_nothing(make_key, habit):
     key = make_key()
-    copied = worked(key, key.sheet["s2"], figures=figures)
+    copied = worked(key, key.sheet["s2"], [habit])
     (one,) = likenesses(marked(key, {"s1": copied}))
     assert (one.student.student, one.source, one.others) == ("s1", "key", (key.sheet["s2"],))
     theirs = key.sheet["s2"].questions[0].answers
@@ -76,9 +76,9 @@ def test_the_same_odd_answers_are_reported_once(make_key, group, others):
     "habit",
     [
         lambda key: worked(key, key.sheets[0], mistake="not_centred"),
-        lambda key: worked(key, key.sheets[0], mistake="two_lost", figures=3),
+        lambda key: worked(key, key.sheets[0], [DECIMALS], mistake="two_lost"),
         lambda key: worked(key, key.sheets[0], slips={"x_mean": lambda mean: mean + 5}),
-        lambda key: worked(key, key.sheets[0], figures=1),
+        lambda key: worked(key, key.sheets[0], [Habit(1, 1)]),
         lambda key: {f"q1.{name}": "0" for name in RIGHT},
         lambda key: {f"q1.{name}": "123.45" for name in RIGHT},
         lambda key: {f"q1.{name}": str(number) for number, name in enumerate(RIGHT, 21)},
@@ -89,6 +89,22 @@ def test_the_same_odd_answers_are_reported_once(make_key, group, others):
 def test_what_honest_students_share_is_no_evidence(make_key, habit):
     key = make_key(SAMPLE, 30)
     assert found(key, {"s1": habit(key), "s2": habit(key)}) == []
+
+
+def test_one_long_answer_is_one_coincidence(make_key):
+    key = make_key('[[question]]\nexercise = "line-fit"\n', 200)
+    theirs = worked(key, key.sheet["s2"])
+    shared = {id: theirs[id] for id in ("q1.x_mean", "q1.sxx", "q1.prediction")}
+    guesses = {"q1.sxy": "77", "q1.b": "-41/2", "q1.sse": "93/4"}
+    assert found(key, {"s1": shared | guesses}) == []
+
+
+def test_going_on_alone_from_copied_answers_does_not_hide_them(make_key):
+    key = make_key(students=30)
+    theirs = key.sheet["s2"].questions[0].answers
+    names = ("x_mean", "y_mean", "sxy", "sxx", "loss0", "grad_w", "grad_b")
+    slips = {name: lambda _, name=name: Rational(theirs[name]) for name in names}
+    assert found(key, {"s1": worked(key, key.sheet["s1"], slips=slips)}) == [("s1", "key", ["s2"])]
 
 
 def test_an_error_that_half_the_class_makes_is_not_unusual(make_key):

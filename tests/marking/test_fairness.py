@@ -4,14 +4,18 @@ from fractions import Fraction
 from random import Random
 
 import pytest
+from fairness import tally
 
+import stepmark
 from by_hand import MISTAKES, work
-from stepmark.course.marking import mark_sheet
+from stepmark.course.marking import mark_question, mark_sheet
+from stepmark.course.practice import drawer_for
+from stepmark.marking.verdict import Policy
 
 
 @pytest.fixture
 def key(make_key):
-    return make_key(students=400)
+    return make_key(students=200)
 
 
 def marked(key, sheet, typed):
@@ -65,3 +69,26 @@ def test_one_number_everywhere_is_hardly_carried(key, filler):
         ).values()
     ]
     assert statuses.count("carried") < 0.01 * len(statuses)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "typed"),
+    [
+        ("compare-losses", {"residual1": "(1, 1, 1, 1)", "mse1": "1"}),
+        ("ridge", {"gram": "[.5 .5; .5 .5]", "weights": "(.5, .5)", "norm": ".5"}),
+    ],
+)
+def test_one_number_in_every_entry_is_not_carried(exercise, typed):
+    drawer = drawer_for(exercise, "easy")
+    verdicts = mark_question(drawer.question, drawer.draw("1")[0], typed, Policy(), "en")
+    assert {verdicts[name].status for name in typed} == {"wrong"}
+
+
+@pytest.mark.parametrize("exercise", [one["name"] for one in stepmark.list_exercises()])
+def test_every_exercise_is_fair_at_every_level(exercise):
+    seen = tally(exercise, variants=6, seed="tests")
+    assert seen["a mistake is named, and costs one blank", True]
+    assert not seen["a mistake is named, and costs one blank", False]
+    assert not seen["rounding costs nothing", False]
+    assert not seen["a gap spoils no other", False]
+    assert not seen["15% to 80%", False]

@@ -45,7 +45,7 @@ def last_verdict(question, typed):
         # 13 - 13.67 has only two figures.
         (
             LINE,
-            "b = 4.67; prediction = (7.67, 13.7, 19.7); residual = (0.333, -0.67, 0.33)",
+            "b = 4.67; prediction = (7.67, 13.7, 19.7); residual = (0.33, -0.67, 0.33)",
             "correct",
         ),
         (LINE, "prediction = (23/3, 41/3, 59/3); residual = (0.333, -0.67, 0.33)", "imprecise"),

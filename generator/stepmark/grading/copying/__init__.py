@@ -1,1 +1,1 @@
-"""Answers that match another sheet: `clues` weighs them, and `likeness` searches the class."""
+"""Answers that match another sheet: `clues` picks them, `evidence` adds, `likeness` searches."""

@@ -18,8 +18,8 @@ from stepmark.notation.text import as_typed
 FEWEST_CLUES = 3
 
 _BITS_PER_DIGIT = log2(6)
-_MAX_BITS_PER_NUMBER = 12
-_MAX_BITS = 20
+_MAX_BITS = 12
+"""However long a vector is, it is one answer, and one coincidence can account for it."""
 _CARRIED_BITS = 2
 """Little, since a carried answer mostly follows from the clues before it."""
 _MAX_BITS_ON_SHARED_NUMBERS = 7
@@ -37,13 +37,17 @@ class Clue(NamedTuple):
     """By its spelling alone: 158/675 is rarer than 3."""
 
     @property
+    def question(self) -> str:
+        return self.marked.blank.question.id
+
+    @property
     def is_carried(self) -> bool:
         return self.marked.verdict.status is Status.CARRIED
 
     @property
     def most_bits(self) -> float:
         """However few of the class turn out to have it."""
-        return _CARRIED_BITS if self.is_carried else self.bits + _BITS_PER_DIGIT
+        return _CARRIED_BITS if self.is_carried else min(self.bits + _BITS_PER_DIGIT, _MAX_BITS)
 
     def most_bits_as_a_slip(self, same_numbers: bool) -> float:
         """Beside another student's answer, which honest habits can give as well."""
@@ -61,25 +65,30 @@ class Clue(NamedTuple):
 
 def clues_of(result: Result) -> list[Clue]:
     """The wrong answers that nothing explains, and those that were carried on from them."""
-    missed = {
-        place: marked
-        for place, marked in enumerate(result.blanks.values())
-        if marked.verdict.status is not Status.CORRECT
-        and marked.status in (Status.WRONG, Status.CARRIED)
-        and not marked.verdict.mistake
-        and not is_choice(marked.blank)
-    }
+    missed = _unexplained(result)
     if len(missed) < FEWEST_CLUES:
         return []
-    clues: dict[str, Clue] = {}
+    clues = []
     for marked, answer in _without_fillers(missed):
-        blank, verdict = marked.blank, marked.verdict
-        if verdict.status is Status.CARRIED and clues.keys().isdisjoint(_inputs(blank)):
+        misshapen = marked.verdict.read.count(",") != key_text(marked.blank).count(",")
+        if not misshapen and not answer.stands_for(_right(marked.blank)):
+            clues.append(Clue(marked, answer, _spelling_bits(marked, answer)))
+    return clues if len(clues) >= FEWEST_CLUES else []
+
+
+def _unexplained(result: Result) -> dict[int, Marked]:
+    """By their place on the sheet."""
+    found: dict[int, Marked] = {}
+    for place, marked in enumerate(result.blanks.values()):
+        verdict, blank = marked.verdict, marked.blank
+        if verdict.status is Status.CORRECT or verdict.mistake or is_choice(blank):
             continue
-        misshapen = verdict.read.count(",") != key_text(blank).count(",")
-        if not misshapen and not answer.stands_for(_right(blank)):
-            clues[blank.id] = Clue(marked, answer, _spelling_bits(marked, answer))
-    return list(clues.values()) if len(clues) >= FEWEST_CLUES else []
+        if marked.status is Status.WRONG or (
+            marked.status is Status.CARRIED
+            and any(earlier.blank.id in _inputs(blank) for earlier in found.values())
+        ):
+            found[place] = marked
+    return found
 
 
 def is_choice(blank: Blank) -> bool:
@@ -119,7 +128,7 @@ def _spelling_bits(marked: Marked, answer: Written) -> float:
     right = _right(marked.blank)
     new = {n for n in answer.numbers if all(abs(n - own) > answer.slack for own in right)}
     each = _digits(marked.verdict.read) * _BITS_PER_DIGIT / len(answer.numbers)
-    return min(max(len(new), 1) * min(each, _MAX_BITS_PER_NUMBER), _MAX_BITS)
+    return min(max(len(new), 1) * each, _MAX_BITS)
 
 
 def _digits(text: str) -> int:

@@ -7,24 +7,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import combinations
-from math import comb, log2
-from typing import Literal
+from itertools import combinations, groupby
+from math import log2
+from typing import get_args
 
 from stepmark.course.key import Sheet, Variant
 from stepmark.grading.copying.answer_index import AnswerIndex, numbers_in, written
 from stepmark.grading.copying.clues import FEWEST_CLUES, Clue, clues_of, is_choice
+from stepmark.grading.copying.evidence import Source, Weighed, at_most, needed, pattern_bits, weight
 from stepmark.grading.marks.results import Marked, Result, Results
 from stepmark.notation.text import Stored, as_typed
 
-Source = Literal["key", "answers"]
-
-_MARGINS: dict[Source, int] = {"key": 5, "answers": 9}
-"""In bits, set on simulated classes. Slips seldom give a key's tidy values, but do repeat."""
-_FEWEST_CHANCES = 4096
-"""A small class gives few chances, but that is no reason to name anybody lightly."""
-_RUN_BITS = 2
-"""Copying gives runs of answers that all fit; guessing gives a few among many that do not."""
 _IMAGINED = 100
 """How many students' worth of weight a value's spelling has, beside the class itself."""
 _LEADS = 6
@@ -54,7 +47,7 @@ def likenesses(results: Results) -> list[Likeness]:
     suspects = [(result, clues) for result in results.students if (clues := clues_of(result))]
     sheets = {sheet.student: sheet for sheet in results.missing}
     sheets |= {result.student: result.sheet for result in results.students}
-    searches = [_Search(results, sheets, source, len(suspects)) for source in _MARGINS]
+    searches = [_Search(results, sheets, source, len(suspects)) for source in get_args(Source)]
     found = []
     for result, clues in suspects:
         if own := list(filter(None, (search.likeness(result, clues) for search in searches))):
@@ -82,11 +75,11 @@ class _Search:
         self._alike: dict[tuple[str, str], list[Sheet]] = defaultdict(list)
         for sheet in sheets.values():
             self._alike[self._kind(sheet)].append(sheet)
-        self._needed = log2(max(suspects * len(self._alike), _FEWEST_CHANCES)) + _MARGINS[source]
+        self._needed = needed(source, suspects * len(self._alike))
         self._index = cache(self._indexed)
 
     def likeness(self, result: Result, clues: Sequence[Clue]) -> Likeness | None:
-        if sum(clue.most_bits + _RUN_BITS for clue in clues) < self._needed:
+        if at_most(clues) < self._needed:
             return None
         bits = self._bits(result, clues)
         best = max(bits.values(), default=0)
@@ -98,8 +91,7 @@ class _Search:
         matches = [
             Match(clue.marked, theirs)
             for clue in clues
-            if clue.marked.blank.question.id not in twins
-            and (theirs := self._theirs(clue.marked, closest[0]))
+            if clue.question not in twins and (theirs := self._theirs(clue.marked, closest[0]))
         ]
         if len(matches) < FEWEST_CLUES:
             return None
@@ -108,39 +100,44 @@ class _Search:
 
     def _bits(self, result: Result, clues: Sequence[Clue]) -> dict[str, float]:
         """The evidence that points to each student who has two of the rarest clues."""
-        weighed = ((clue.marked.blank.question.id, *self._weighed(result, clue)) for clue in clues)
-        telling = [(question, holders, bits) for question, holders, bits in weighed if bits]
-        leads = sorted((holders for _, holders, _ in telling if holders), key=len)[:_LEADS]
+        telling = [one for clue in clues if (one := self._weighed(result, clue)).bits]
+        leads = sorted((one.holders for one in telling if one.holders), key=len)[:_LEADS]
         candidates = set[str]().union(*(one & other for one, other in combinations(leads, 2)))
-        candidates.discard(result.student)
-        held = defaultdict(list)
-        for question, holders, bits in telling:
-            for student in holders & candidates:
-                held[student].append((question, bits))
-        offered = Counter(question for question, _, _ in telling)
+        held = Counter(student for one in telling for student in one.holders & candidates)
+        questions = [list(same) for _, same in groupby(telling, lambda one: one.clue.question)]
         return {
-            student: _weight(fitting, offered)
-            for student, fitting in held.items()
-            if len(fitting) >= FEWEST_CLUES
+            student: sum(weight(offered, student) for offered in questions)
+            + self._pattern_bits(result, telling, student)
+            for student, count in held.items()
+            if count >= FEWEST_CLUES and student != result.student
         }
 
-    def _weighed(self, result: Result, clue: Clue) -> tuple[frozenset[str], float]:
-        """Who has this value, and what it is worth, given how many do."""
+    def _pattern_bits(self, result: Result, telling: Sequence[Weighed], other: str) -> float:
+        fitting = [one.clue for one in telling if other in one.holders]
+        questions = {clue.question for clue in fitting}
+        agreeing = {
+            marked.blank.id: bool(self._theirs(marked, self._sheets[other]))
+            for marked in _numbers_typed(result)
+            if marked.blank.question.id in questions
+        }
+        return pattern_bits(fitting, agreeing)
+
+    def _weighed(self, result: Result, clue: Clue) -> Weighed:
         blank = clue.marked.blank
         index = self._index(blank.question.id, blank.step.name)
         holders, among, most = index.holders(clue.answer), index.size, clue.most_bits
         if self._source == "answers":
-            sharing = self._sharing[_numbers(blank.variant)]
+            sharing = self._sharing[_givens(blank.variant)]
             among, most = sharing if sharing > 1 else among, clue.most_bits_as_a_slip(sharing > 1)
         bystanders = max(len(holders) - 1 - (result.student in holders), 0)
         # A large class shows how common a value is. In a small one, its spelling has to tell.
         chance = (bystanders + _IMAGINED * 2**-clue.bits) / (among + _IMAGINED)
         chance = min(max(chance, bystanders / max(among, 1)), 1)
-        return holders, min(most, -log2(chance))
+        return Weighed(clue, holders, min(most, -log2(chance)))
 
     def _closest(self, result: Result, sheets: Sequence[Sheet]) -> list[Sheet]:
         """Of the sheets that the clues fit alike, those that the other answers fit best."""
-        typed = [m for m in result.blanks.values() if m.verdict.read and not is_choice(m.blank)]
+        typed = _numbers_typed(result)
         fits = [sum(bool(self._theirs(marked, sheet)) for marked in typed) for sheet in sheets]
         best = max(fits)
         return [sheet for sheet, fit in zip(sheets, fits, strict=True) if fit == best]
@@ -176,19 +173,14 @@ class _Search:
     @cached_property
     def _sharing(self) -> Counter[tuple[str, str]]:
         """How many students have each question with the very same numbers."""
-        return Counter(_numbers(one) for sheet in self._sheets.values() for one in sheet.questions)
+        return Counter(_givens(one) for sheet in self._sheets.values() for one in sheet.questions)
 
 
-def _weight(fitting: Sequence[tuple[str, float]], offered: Mapping[str, int]) -> float:
-    """The bits of the clues that fit, less what it costs to pick them out of those `offered`."""
-    weight = sum(bits for _, bits in fitting)
-    for question, fit in Counter(question for question, _ in fitting).items():
-        unfit = offered[question] - fit
-        weight += _RUN_BITS * (fit - unfit) - log2(comb(fit + unfit, fit))
-    return weight
+def _numbers_typed(result: Result) -> list[Marked]:
+    return [m for m in result.blanks.values() if m.verdict.read and not is_choice(m.blank)]
 
 
-def _numbers(variant: Variant) -> tuple[str, str]:
+def _givens(variant: Variant) -> tuple[str, str]:
     return variant.id, str(variant.givens)
 
 
