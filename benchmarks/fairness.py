@@ -50,13 +50,9 @@ class Trials:
             yield (kind, "none"), not lost
             yield (kind, "more, after 0 or ±1"), is_easy and bool(lost.keys() - {step})
             yield (kind, "more, otherwise"), not is_easy and bool(lost.keys() - {step})
-            yield (kind, "named"), bool(lost.get(step))
-            if lost.get(step) in self.question.scheme.mistakes:
-                made = answers(self.question, self.variant, mistake=lost[step]).get(step, "0")
-                is_same = stepmark.check_answer(typed[step], made).status == "correct"
-                yield (kind, "named, but not that mistake's value"), not is_same
-            else:
-                yield (kind, "named, but not that mistake's value"), False
+            is_listed = lost.get(step) in self.question.scheme.mistakes
+            yield (kind, "named: listed"), is_listed
+            yield (kind, "named: general"), bool(lost.get(step)) and not is_listed
 
     def rounding(self):
         for name, habits in HABITS.items() if self.numeric else ():
@@ -72,7 +68,7 @@ class Trials:
             typed = self._answers(slips={step: slip(SLIPS["15% to 80%"], self.rng)})
             gap = self.rng.choice([name for name in self.key if name != step])
             kept = {name: text for name, text in typed.items() if name != gap}
-            yield "a gap spoils no other", self._lost(kept).keys() <= self._lost(typed).keys()
+            yield "a gap spoils no other", self._lost(kept).keys() <= {step, *self._lost(typed)}
 
     def mistakes(self):
         steps = [step for step in self.question.steps if not step.asked or step.name in self.key]

@@ -92,12 +92,13 @@ def answers(question, variant, habits=(FRACTIONS,), mistake=None, slips=None, rn
     with suppress(Undefined):
         for step in question.steps:
             habit = rng.choice(habits) if len(habits) > 1 else habits[0]
+            habit = FRACTIONS if step.count else habit
             value = work([step], values, mistake, operations)[step.name]
             if step.name in variant.answers:
                 value = slips[step.name](value) if step.name in (slips or ()) else value
                 # Nobody turns a rounded number, or a calculator's root, back into a fraction.
                 is_decimal = has_rounded or any(map(_is_a_root, entries(value)))
-                figures = habit.written or (4 if is_decimal else None)
+                figures = habit.written or (4 if is_decimal and not step.count else None)
                 typed[step.name] = _written(value, figures, habit.rounding)
                 figures = habit.kept
             else:

@@ -88,6 +88,11 @@ def test_a_mistake_in_a_step_that_is_not_asked_is_traced(mark):
     assert mark({"w": "25/14"}, 'ask = ["w", "b"]')["w"].mistake == "not_centred"
 
 
+def test_a_zero_has_no_sign_to_flip(mark):
+    verdict = mark({"w": "11/6", "b": "0"}, "[marking]\nfollow_through = false")["b"]
+    assert (verdict.status, verdict.mistake) == ("wrong", None)
+
+
 def test_the_comment_names_where_the_error_began(mark):
     verdict = mark({"sxy": "4", "w": "2", "b": "-1/3"})["b"]
     assert verdict.origin == "sxy"

@@ -34,9 +34,11 @@ def general_mistake(
     answer: Answer, right: Value, methods: Methods, reworking: Reworking
 ) -> tuple[str, Outcome] | None:
     """A slip that can happen at any step, made on the key or on the student's own result."""
-    for outcome in chain([Outcome(right)], reworking.exactly(methods.right[0])):
+    own = (outcome for outcome in reworking.exactly(methods.right[0]) if outcome.value != right)
+    for outcome in chain([Outcome(right)], own):
         for name, value in _slips(outcome.value):
-            if answer.hits(slipped := replace(outcome, value=value)):
+            # A 0 has no sign to flip, and a 1 is the same upside down.
+            if value != outcome.value and answer.hits(slipped := replace(outcome, value=value)):
                 return name, slipped
     return None
 
