@@ -52,7 +52,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    # Loading SymPy and a big key makes many objects and little garbage; collecting less often
+    # Loading libraries and a big key makes many objects and little garbage; collecting less often
     # takes about a fifth off a run.
     gc.set_threshold(100_000, 50, 100)
     # Nor is it worth collecting them all as the process ends.

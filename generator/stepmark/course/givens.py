@@ -6,7 +6,6 @@ from typing import Any
 
 from stepmark.errors import InputError, at, unknown
 from stepmark.exercises.exercise import Choice, Exercise, Level
-from stepmark.notation.reading import Unreadable, is_blank, read_answer
 from stepmark.notation.text import restored
 from stepmark.notation.values import Kind, Value, entries, kind_of, shape
 
@@ -62,6 +61,9 @@ def _read(written: Any, kind: Kind) -> Value:
 
 
 def _typed(written: str, kind: Kind) -> Value:
+    # Most assignments fix no givens, and need not wait for the reader to load.
+    from stepmark.notation.reading import Unreadable, is_blank, read_answer
+
     if is_blank(written):
         raise InputError("it is empty")
     try:
