@@ -70,9 +70,7 @@ def span(
 
 def nearest(typed: Value, low: Value, high: Value) -> Value:
     """The point of one entry's range that is nearest to what was typed."""
-    if type(typed) is not type(low) or (is_polynomial(typed) and typed.ring != low.ring):
-        return low
-    return _extreme(min, _extreme(max, typed, low), high)
+    return _extreme(min, _extreme(max, typed, low), high) if _are_alike(typed, low) else low
 
 
 def _extreme(pick: Callable[[Iterable[Number]], Number], *values: Value) -> Value:
@@ -86,10 +84,12 @@ def _extreme(pick: Callable[[Iterable[Number]], Number], *values: Value) -> Valu
 
 def _numbers(value: Value, like: Value) -> list[Value]:
     flat = entries(value)
-    if shape(value) != shape(like) or not all(map(_has_a_range, flat)):
+    if shape(value) != shape(like) or not all(map(_are_alike, flat, entries(like))):
         raise Undefined("only numbers and polynomials, in one shape, have a range")
     return flat
 
 
-def _has_a_range(entry: Value) -> bool:
-    return type(entry) is Rational or is_polynomial(entry)
+def _are_alike(one: Value, other: Value) -> bool:
+    if is_polynomial(one) and is_polynomial(other):
+        return bool(one.ring == other.ring)
+    return type(one) is type(other) is Rational

@@ -5,7 +5,7 @@ Worth is in bits: an answer of 10 bits matches a stranger's by chance about one 
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from math import isclose, log2
 from typing import NamedTuple
 
@@ -84,8 +84,7 @@ def _unexplained(result: Result) -> dict[int, Marked]:
         if verdict.status is Status.CORRECT or verdict.mistake or is_choice(blank):
             continue
         if marked.status is Status.WRONG or (
-            marked.status is Status.CARRIED
-            and any(earlier.blank.id in _inputs(blank) for earlier in found.values())
+            marked.status is Status.CARRIED and _is_worked_from(blank, found.values())
         ):
             found[place] = marked
     return found
@@ -104,10 +103,10 @@ def _right(blank: Blank) -> tuple[float, ...]:
     return numbers_in(key_text(blank), blank.question.unknowns)
 
 
-def _inputs(blank: Blank) -> list[str]:
-    """The ids of the blanks that this one is worked from."""
+def _is_worked_from(blank: Blank, earlier: Iterable[Marked]) -> bool:
     methods = blank.question.scheme.methods(blank.step.name, frozenset(blank.variant.answers))
-    return [f"{blank.question.id}.{name}" for name in methods.right[0].inputs]
+    inputs = {f"{blank.question.id}.{name}" for name in methods.right[0].inputs}
+    return any(marked.blank.id in inputs for marked in earlier)
 
 
 def _without_fillers(missed: Mapping[int, Marked]) -> Iterator[tuple[Marked, Written]]:
