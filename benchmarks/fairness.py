@@ -169,7 +169,7 @@ BY_STUDENT = [
 @click.argument("exercises", nargs=-1)
 @click.option("--variants", default=900, help="Of each exercise, for marking.")
 @click.option("--classes", default=5, help="Of each exercise, for copying.")
-@click.option("--seed", default="published")
+@click.option("--seed", default="fairness")
 def main(exercises, variants, classes, seed):
     names = exercises or [exercise["name"] for exercise in stepmark.list_exercises()]
     if variants:

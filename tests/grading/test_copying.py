@@ -99,6 +99,21 @@ def test_one_long_answer_is_one_coincidence(make_key):
     assert found(key, {"s1": shared | guesses}) == []
 
 
+def test_what_two_chance_slips_drag_with_them_is_no_evidence(make_key):
+    key = make_key('[[question]]\nexercise = "gradient-descent"\n', 1000)
+    mine = key.sheets[0].questions[0]
+    alike = [
+        sheet.questions[0].answers
+        for sheet in key.sheets[1:]
+        if all(sheet.questions[0].givens[name] == mine.givens[name] for name in ("w0", "eta"))
+    ]
+    assert alike
+    for theirs in alike[:3]:
+        slips = {name: lambda _, x=theirs[name]: Rational(x) for name in ("grad_w", "grad_b")}
+        typed = {"s1": worked(key, key.sheets[0], slips=slips)}
+        assert likenesses(marked(key, typed)) == []
+
+
 def test_going_on_alone_from_copied_answers_does_not_hide_them(make_key):
     key = make_key(students=30)
     theirs = key.sheet["s2"].questions[0].answers

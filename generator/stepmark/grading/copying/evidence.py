@@ -43,13 +43,20 @@ def at_most(clues: Sequence[Clue]) -> float:
 
 def weight(offered: Sequence[Weighed], other: str) -> float:
     """The bits of one question's clues that fit `other`, less the cost of picking them out."""
-    fitting = [one for one in offered if other in one.holders]
-    if not fitting:
+    if not any(other in one.holders for one in offered):
         return 0
-    # Whoever goes on alone from a copied value gets carried answers that fit nobody.
-    unfit = sum(other not in one.holders and not one.clue.is_carried for one in offered)
-    bits = sum(one.bits + _FIT_BITS for one in fitting)
-    return bits - _UNFIT_BITS * unfit - log2(comb(len(fitting) + unfit, unfit))
+    fresh = [one for one in offered if not one.clue.is_carried]
+    fitting = [one.bits + _FIT_BITS for one in fresh if other in one.holders]
+    unfit = len(fresh) - len(fitting)
+    picking = _UNFIT_BITS * unfit + log2(comb(len(fitting) + unfit, unfit))
+    # Two slips that happen to fit drag some carried answers with them, so those that do not fit
+    # cancel those that do. They cost no more, since a copier may go on alone from copied values.
+    carried = sum(
+        (one.bits + _FIT_BITS) * (1 if other in one.holders else -1)
+        for one in offered
+        if one.clue.is_carried
+    )
+    return sum(fitting) - picking + max(carried, 0)
 
 
 def pattern_bits(fitting: Sequence[Clue], agreeing: dict[str, bool]) -> float:
