@@ -19,7 +19,7 @@ _WORTH_A_WORKER = 25
 def on_all_cores(work: Callable[[T], R], items: Sequence[T]) -> Generator[R, None, None]:
     """`map(work, items)`, where each item is independent. `work` may not set a PDF.
 
-    A process pool's workers would each load our libraries again, which takes longer than most classes do,
+    A process pool's workers would each start afresh, which takes longer than most classes do,
     and would outlive a killed parent. So this forks where that is safe, and elsewhere is `map`.
     """
     count = min(_cores(), len(items) // _WORTH_A_WORKER, MAX_WORKERS)
