@@ -167,7 +167,7 @@ BY_STUDENT = [
 
 @click.command(help=__doc__)
 @click.argument("exercises", nargs=-1)
-@click.option("--variants", default=900, help="Of each exercise, for marking.")
+@click.option("--variants", default=600, help="Of each exercise, for marking.")
 @click.option("--classes", default=5, help="Of each exercise, for copying.")
 @click.option("--seed", default="fairness")
 def main(exercises, variants, classes, seed):
