@@ -15,7 +15,7 @@ from stepmark.course.marking import mark_question
 from stepmark.course.practice import drawer_for
 from stepmark.exercises.exercise import LEVELS
 from stepmark.exercises.steps import mistakes_of
-from stepmark.marking.verdict import Policy
+from stepmark.marking.policy import Policy
 from stepmark.notation.text import as_typed
 
 FILLERS = ("0", "1", "-1", "2", "3", "1/2", "10")

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 from stepmark.course.key import Key, Question, Sheet, Variant
 from stepmark.exercises.prose import MistakeProse, Prose, StepProse
 from stepmark.exercises.steps import Step
-from stepmark.marking.verdict import Policy
+from stepmark.marking.policy import Policy
 from stepmark.progress import silently
 from stepmark.writers.exports import canvas, moodle
 

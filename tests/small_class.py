@@ -10,7 +10,7 @@ from stepmark.course.key import Key, Question, Sheet, Variant
 from stepmark.exercises.prose import Prose, StepProse
 from stepmark.exercises.steps import Step
 from stepmark.grading.intake import collect
-from stepmark.marking.verdict import Policy
+from stepmark.marking.policy import Policy
 
 # The label 1b is q1.w, and q1.b is 1c: the trap in every heading with a b.
 STEPS = {"q1": ("x_mean", "w", "b"), "q2": ("loss",)}

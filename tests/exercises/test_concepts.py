@@ -11,7 +11,8 @@ from stepmark.course.practice import drawer_for
 from stepmark.exercises.catalogue.concepts import BANK, EXERCISE, TOPIC_OF, draw_blanks, labels
 from stepmark.exercises.concepts import TOPICS, concepts, running_example
 from stepmark.exercises.exercise import LEVELS
-from stepmark.marking.verdict import Policy, Status
+from stepmark.marking.policy import Policy
+from stepmark.marking.verdict import Status
 from stepmark.notation.formula import formula
 from stepmark.phrases import LANGUAGES
 from stepmark.writers.guide.examples import concept_examples

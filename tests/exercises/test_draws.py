@@ -8,7 +8,7 @@ from stepmark.course.marking import mark_question
 from stepmark.course.practice import drawer_for
 from stepmark.exercises.exercise import LEVELS
 from stepmark.exercises.library import Library
-from stepmark.marking.verdict import Policy
+from stepmark.marking.policy import Policy
 
 NUMERIC = [name for name in Library().names() if name != "concepts"]
 

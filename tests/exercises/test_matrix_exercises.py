@@ -7,7 +7,7 @@ import pytest
 import stepmark
 from stepmark.course.marking import mark_question
 from stepmark.course.practice import drawer_for
-from stepmark.marking.verdict import Policy
+from stepmark.marking.policy import Policy
 from stepmark.notation.text import as_typed, restored
 
 SAMPLE = {"points": "(1,2) (2,4) (3,5)"}

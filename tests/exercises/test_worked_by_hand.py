@@ -7,7 +7,7 @@ import pytest
 from stepmark.course.marking import mark_question
 from stepmark.errors import InputError
 from stepmark.jobs.solve import solve
-from stepmark.marking.verdict import Policy
+from stepmark.marking.policy import Policy
 from stepmark.notation.text import as_typed
 
 SAMPLE = "(1,2) (2,4) (3,5)"

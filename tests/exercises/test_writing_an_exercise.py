@@ -11,7 +11,7 @@ import pytest
 from stepmark.course.marking import mark_question
 from stepmark.course.practice import drawer_for
 from stepmark.exercises import Exercise, Step
-from stepmark.marking.verdict import Policy
+from stepmark.marking.policy import Policy
 from stepmark.notation.functions import NUMERIC
 from stepmark.phrases import TEMPLATES
 

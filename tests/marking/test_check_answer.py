@@ -97,3 +97,21 @@ def test_answers_from_other_systems_test_suites(cases):
     rows = [json.loads(line) for line in lines]
     missed = [r for r in rows if stepmark.check_answer(r["typed"], r["key"]).status != r["expect"]]
     assert missed == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "status"),
+    [
+        ("b = 2/3, w = 3/2", "correct"),
+        ("w = 3/2, b = 2/3", "unreadable"),
+        ("w=1.5 b=0.667", "unreadable"),
+        ("(w, b) = (3/2, 2/3)", "unreadable"),
+        ("[w; b]ᵀ = [3/2; 2/3]", "unreadable"),
+        ("(3/2, 2/3)", "wrong"),
+        ("θ = (3/2, 2/3)", "wrong"),
+        ("w = 3/2, b = 5", "wrong"),
+        ("w = 3/2, b = 2/3, c = 1", "wrong"),
+    ],
+)
+def test_named_entries_in_another_order_go_to_the_teacher(typed, status):
+    assert stepmark.check_answer(typed, "[2/3, 3/2]").status == status

@@ -10,7 +10,7 @@ import stepmark
 from by_hand import MISTAKES, work
 from stepmark.course.marking import mark_question, mark_sheet
 from stepmark.course.practice import drawer_for
-from stepmark.marking.verdict import Policy
+from stepmark.marking.policy import Policy
 
 
 @pytest.fixture

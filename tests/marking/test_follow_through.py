@@ -122,3 +122,10 @@ def test_coarse_rounding_is_charged_once(mark):
 )
 def test_the_policy_can_be_changed(mark, policy, changes, credit):
     assert mark(changes, f"[marking]\n{policy}")["b"].credit == credit
+
+
+@pytest.mark.parametrize(("credit", "promised"), [(1, True), (0, False)])
+def test_a_repeated_mistake_is_called_free_only_if_it_is(mark, credit, promised):
+    verdicts = mark({"grad_w": "-25/3", "grad_b": "-11/3"}, f"[marking]\ncarried = {credit}\n")
+    assert verdicts["grad_b"].reason.startswith("The same mistake as at 1i.")
+    assert ("charged only there" in verdicts["grad_b"].reason) is promised

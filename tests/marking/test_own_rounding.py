@@ -6,7 +6,7 @@ import pytest
 
 from stepmark.course.marking import mark_question
 from stepmark.course.practice import drawer_for
-from stepmark.marking.verdict import Policy
+from stepmark.marking.policy import Policy
 
 DESCENT = "gradient-descent", {"points": "(-1,-2) (0,-1) (2,7)", "w0": 0, "b0": 0, "eta": "3/20"}
 LINE = "line-fit", {"points": "(1,8) (3,13) (5,20)"}

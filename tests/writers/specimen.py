@@ -6,7 +6,7 @@ from stepmark.course.key import Key, Question, Sheet, Variant
 from stepmark.exercises.exercise import Figure
 from stepmark.exercises.prose import MistakeProse, Prose, StepProse
 from stepmark.exercises.steps import Step
-from stepmark.marking.verdict import Policy
+from stepmark.marking.policy import Policy
 
 SEED = "a-secret-seed"
 

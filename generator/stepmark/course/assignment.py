@@ -10,7 +10,7 @@ from stepmark.course.paper import Paper
 from stepmark.course.settings_file import read_toml, share, validated
 from stepmark.errors import InputError, at
 from stepmark.exercises.exercise import Choice, Level
-from stepmark.marking.verdict import Policy, Share
+from stepmark.marking.policy import Policy, Share
 from stepmark.phrases import Language
 
 MAX_QUESTIONS = 100

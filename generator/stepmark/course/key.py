@@ -12,8 +12,8 @@ from stepmark.course.paper import Paper
 from stepmark.exercises.exercise import BLANKS, Choice, Figure, Level
 from stepmark.exercises.prose import Prose
 from stepmark.exercises.steps import Step, work
+from stepmark.marking.policy import Policy, Share
 from stepmark.marking.scheme import Scheme
-from stepmark.marking.verdict import Policy, Share
 from stepmark.notation.functions import SYMBOLIC
 from stepmark.notation.text import Stored, restored
 from stepmark.notation.values import Value, unknowns

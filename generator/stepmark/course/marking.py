@@ -7,7 +7,8 @@ from stepmark.course.key import Key, Question, Sheet, Variant, label
 from stepmark.marking.blanks import Filled, Option
 from stepmark.marking.comments import Commenter
 from stepmark.marking.marker import Marker
-from stepmark.marking.verdict import Policy, Verdict
+from stepmark.marking.policy import Policy
+from stepmark.marking.verdict import Verdict
 from stepmark.notation.reading import Reading
 from stepmark.notation.text import Stored, as_typed, restored
 from stepmark.notation.values import Kind, Rational, unknowns

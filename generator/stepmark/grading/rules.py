@@ -15,7 +15,7 @@ from stepmark.course.settings_file import read_toml, share, validated
 from stepmark.errors import InputError, at, unknown
 from stepmark.folder import Folder, write_whole
 from stepmark.grading.intake.times import local_time
-from stepmark.marking.verdict import Share
+from stepmark.marking.policy import Share
 from stepmark.phrases import TEMPLATES
 from stepmark.tables.encoding import encoding_of
 

@@ -15,7 +15,8 @@ from stepmark.errors import InputError
 from stepmark.exercises.exercise import LEVELS, Level
 from stepmark.exercises.library import Library
 from stepmark.exercises.steps import mistakes_of
-from stepmark.marking.verdict import Policy, Status
+from stepmark.marking.policy import Policy
+from stepmark.marking.verdict import Status
 from stepmark.notation.decimals import decimal_text
 from stepmark.notation.text import as_typed, restored, stored
 from stepmark.notation.values import Rational, each

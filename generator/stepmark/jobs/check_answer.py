@@ -9,8 +9,9 @@ from stepmark.exercises.steps import Step
 from stepmark.marking.blanks import Filled, Option
 from stepmark.marking.comments import Commenter
 from stepmark.marking.marker import Marker
+from stepmark.marking.policy import Policy
 from stepmark.marking.scheme import Scheme
-from stepmark.marking.verdict import Policy, Verdict
+from stepmark.marking.verdict import Verdict
 from stepmark.notation.reading import Unreadable, read_key
 from stepmark.notation.values import Value
 from stepmark.phrases import Language, known_language

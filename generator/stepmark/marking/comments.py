@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from stepmark.exercises.prose import MistakeProse
 from stepmark.marking.blanks import Filled
-from stepmark.marking.verdict import Finding, Status, Verdict
+from stepmark.marking.verdict import FULL, Finding, Status, Verdict
 from stepmark.notation.values import Value, shape
 from stepmark.phrases import Language, phrases
 
@@ -44,6 +44,8 @@ class Commenter:
         if finding.origin and finding.status is not Status.WRONG:
             carried = say["repeated" if finding.mistake else "carried"]
             sentences.append(carried.format(label=self.label(finding.origin)))
+            if finding.mistake and finding.credit == FULL:
+                sentences.append(say["charged_once"])
         elif finding.mistake:
             title = describe(finding.mistake, self.mistakes, self.language).title
             sentences.append(say["named"].format(title=title))

@@ -5,19 +5,22 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import permutations
 
 from stepmark.exercises.steps import Step
 from stepmark.marking.blanks import Filled
 from stepmark.marking.diagnosis import SWAPPED, general_mistake, listed_mistake
 from stepmark.marking.follow_through import Outcome, Reworking
 from stepmark.marking.matching import Answer, Match
+from stepmark.marking.policy import Policy
 from stepmark.marking.rounding import Fit, is_whole
 from stepmark.marking.scheme import Scheme
 from stepmark.marking.trail import Trail, usable
-from stepmark.marking.verdict import FULL, NONE, Finding, Policy, Status
+from stepmark.marking.verdict import FULL, NONE, Finding, Status
 from stepmark.notation.reading import Reading, Unreadable, is_blank
 from stepmark.notation.values import Rational, Undefined, Value, Values, entries, reshaped
 
+_MAX_REORDERED = 4
 _WORST_FIRST = (Status.WRONG, Status.IMPRECISE, Status.CARRIED, Status.CORRECT)
 
 
@@ -50,6 +53,9 @@ class Marker:
             finding = self._judge(place, readings[0])
             if len(readings) > 1:
                 finding = _either(finding, self._judge(place, readings[1]))
+            if finding.status is Status.WRONG and self._fits_reordered(place, readings[0]):
+                yield Finding(Status.UNREADABLE, NONE, unreadable=Unreadable("order"))
+                continue
             yield finding
             self._trail.add(blank, finding)
 
@@ -78,6 +84,20 @@ class Marker:
         if finding.origin and blank.step.possible and not self._possible(blank.step, reading):
             return replace(finding, remark="impossible")
         return finding
+
+    def _fits_reordered(self, place: int, reading: Reading) -> bool:
+        """The key has no names for a vector's entries, so only the teacher can match them up."""
+        if not reading.named or len(reading.figures) > _MAX_REORDERED:
+            return False
+        if self._blanks[place].misshapen(reading):
+            return False
+        orders = permutations(zip(reading.value, reading.figures, strict=True))
+        others = (zip(*order, strict=True) for order in orders)
+        return any(
+            self._judge(place, replace(reading, value=value, figures=figures)).status
+            is not Status.WRONG
+            for value, figures in others
+        )
 
     def _follow_through(self, blank: Filled, answer: Answer) -> Finding:
         def outcomes() -> Iterator[Outcome]:

@@ -12,7 +12,7 @@ from stepmark.course.practice import as_taught, drawer_for
 from stepmark.exercises.exercise import Exercise, Level
 from stepmark.exercises.library import Library
 from stepmark.grading.marks.results import Marked
-from stepmark.marking.verdict import Policy
+from stepmark.marking.policy import Policy
 from stepmark.writers.views.sheet import QuestionView
 
 POLICY = Policy()

@@ -16,7 +16,7 @@ from lms import (
 )
 from stepmark.course.marking import mark_sheet
 from stepmark.errors import InputError
-from stepmark.marking.verdict import Policy
+from stepmark.marking.policy import Policy
 from stepmark.progress import silently
 from stepmark.writers.exports import canvas, moodle
 

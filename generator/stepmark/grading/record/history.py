@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from stepmark.course.key import Key
 from stepmark.grading.submission import Submission
-from stepmark.marking.verdict import Policy, Share
+from stepmark.marking.policy import Policy, Share
 
 
 class Received(Struct, frozen=True):

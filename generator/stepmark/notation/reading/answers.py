@@ -1,10 +1,11 @@
 """Reading the answer in a blank for a number, a vector, a matrix or an expression."""
 
 import re
+from dataclasses import replace
 
 from stepmark.notation.reading.agreement import agreed
 from stepmark.notation.reading.arithmetic import Arithmetic
-from stepmark.notation.reading.chains import links_of
+from stepmark.notation.reading.chains import links_of, names_its_entries
 from stepmark.notation.reading.chinese import in_figures
 from stepmark.notation.reading.dates import refuse_a_date
 from stepmark.notation.reading.dialects import respelt
@@ -44,6 +45,8 @@ def read_answer(typed: str, kind: Kind, names: tuple[str, ...] = ()) -> tuple[Re
             refusals.append(refusal)
     if not readings:
         raise refusals[0]
+    if kind is Kind.VECTOR and names_its_entries(text):
+        return (replace(readings[0], named=True),)
     return tuple(readings)
 
 

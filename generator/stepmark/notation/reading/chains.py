@@ -18,6 +18,7 @@ _EQUATION = re.compile(r"-?[\d.]+ ?\*? ?[a-z](?: ?[-+] ?[\d.]+)?|-[a-z]|[a-z] ?[
 _PHRASE = rf"[\\∂∇]?{LETTER}(?:[^,;\n=≈:()\[\]]|\([^()]{{0,20}}\)){{0,30}}"
 _WORDS = rf"(?:{LETTER}{{1,12}}[- ])?{_NAME}"
 _ENTRY_LABEL = re.compile(rf"(?:(^|[,;\n(\[]) ?{_PHRASE}|(?<=[\d)]) {_WORDS} ?)[=≈:]")
+_NAMES_IN_ORDER = re.compile(rf"[(\[]{_NAME}(?:[,;] ?{_NAME})+[)\]](?:\^\(?T\)?)? ?[=≈:]")
 _NEXT_LABEL = re.compile(rf"[\d)\]}}] ?[,;\n] ?{_PHRASE}$|^[-\d./]+ {_NAME}$")
 _REASON = re.compile(
     r"[-\d./]+ ?(?:(?:since|because|as|when|where|if|for|at|with|given)\b|因为|由于|其中|当)"
@@ -48,6 +49,11 @@ def links_of(text: str, kind: Kind, names: tuple[str, ...]) -> list[str]:
         sides = (_ENTRY_CHAIN.sub(side, part) for part in parts for side in (r"\1", r"\2"))
         return list(dict.fromkeys(sides))
     return parts
+
+
+def names_its_entries(text: str) -> bool:
+    """Whether it says which entry is which, as w = 1, b = 2 and (w, b) = (1, 2) do."""
+    return len(_ENTRY_LABEL.findall(text)) > 1 or bool(_NAMES_IN_ORDER.search(text))
 
 
 def _split(text: str) -> list[str]:

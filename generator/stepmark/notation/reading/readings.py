@@ -35,6 +35,8 @@ class Reading:
     """Whether a root, a logarithm, an exponential or π was approximated on the way."""
     expanded: bool = True
     """Whether it was typed multiplied out, with like terms collected."""
+    named: bool = False
+    """Whether the student named a vector's entries, and so may have listed them in any order."""
 
 
 def reading_of(tree: Node, kind: Kind, names: tuple[str, ...], arithmetic: Arithmetic) -> Reading:

@@ -9,9 +9,9 @@ from stepmark.course.key import Key, Question
 from stepmark.course.quiz import Slot, slots
 from stepmark.exercises.prose import MistakeProse
 from stepmark.exercises.steps import work
+from stepmark.marking.policy import Policy
 from stepmark.marking.rounding import Fit, fit
 from stepmark.marking.scores import shown
-from stepmark.marking.verdict import Policy
 from stepmark.notation.decimals import cut_off
 from stepmark.notation.values import Number, Undefined, Value, Values
 from stepmark.phrases import Language, phrases
