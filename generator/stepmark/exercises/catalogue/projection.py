@@ -83,5 +83,6 @@ EXERCISE = Exercise(
     steps=steps,
     check=check,
     needs=A_LINE,
+    wants={"rounded predictions still settle the residual": "y_norm < 100 * (1 + residual_norm)"},
     figure=Figure("points", {"best": "[weights[2], weights[1]]"}),
 )
