@@ -46,7 +46,8 @@ SPELLINGS = {
         3/2  3/2（1.5）  3/2 or 1.5  1.5或3/2  3/2 (or 1.5)  3/2，即1.5  3/2 i.e. 1.5  3/2（约1.5）
         3/2  3 over 2  3除以2  1加1除以2  3 times 0.5  I got 1.5?  w equals roughly 1.5  ～1.5
         3/2  解得1.5  应该是1.5吧  1.5左右  1.50 (2 decimal places)  1.50（三位有效数字）  1.5 ✓
-        3/2  ∴ 1.5
+        3/2  ∴ 1.5  w = 6/4, so w = 1.5  w=6/4，所以w=1.5  w = 6/4, i.e. w = 1.5
+        3/2  3/2, which is about 1.5  1/2 SSE = 1.5  for model 1, MSE = 1.5
         3/2  np.float64(1.5)  Fraction(3, 2)  math.sqrt(9/4)  Out[3]: 1.5  \color{red}{1.5}
         -3/2  [1] -1.5  -15×10的-1次方
         15/4  残差平方和 = 3.75  平方和为3.75  3/2 (2.5)  3/2 (5/2)
@@ -70,7 +71,7 @@ SPELLINGS = {
         [1, 2]  [1] 1 2  tensor([1., 2.])  (1,2)的转置  [■(1@2)]
         [1, 2]  slope = 1, y intercept = 2  slope: 1; y-intercept: 2  答案是w: 1, b: 2
         [1, 2]  ∂L/∂w=1, ∂L/∂b=2  \hat w = 1,\ \hat b = 2  w^*=1, b^*=2  f(1)=1; f(2)=2
-        [1, 2]  w=1 b=2  slope=1 y intercept=2
+        [1, 2]  w = (2/2, 4/2), so w = (1, 2)  w=1 b=2  slope=1 y intercept=2
         [1, 2]  w = (X'X)^-1 X'y = (1, 2)  θ = [w, b] = [1, 2]  ∇L(w=0, b=0) = (1, 2)
         [3/2, 2/3]  w = 3/2 = 1.5, b = 2/3 ≈ 0.667  (3/2=1.5, 2/3=0.666...)
         [1, 2/3]  [1 2/3]  1 2/3  [1 ⅔]
@@ -172,10 +173,13 @@ REFUSALS = {
         two_answers  1.5 or 2  1.5, 2  ±2  w = 1.5, b = 2  1↵2  1或2  1和2  1 and 2
         two_answers  1.5~2  w = 1～1.5  3/2 or 2.5  3/2 or 4/3  w = 1, y intercept = 2
         two_answers  1.5 when x = 2  w = 1.5 since Sxy = 3  w=1.5因为Sxy=3  ∂L/∂w=1, ∂L/∂b=2
+        two_answers  w is 1.5, b is 2  w为1.5，b为2  w is 1.5 but b is 2  w=1.5所以b=2
+        two_answers  1.5, because x is 2  1.5 -- N is 3  1 to about 1.5  w is 1.5~2  约1.5~2左右
+        disagree  w = 2, so w = 1.5
         disagree  1/18 = 0.0566  3/2 = 2  1/18 ≈ 0  3 = pi  2 = e  3/2 or 1.45  3/2即2
         side_by_side  1 2  1 3/2
         letters  1e  1.5 cm  2w = 3  no idea  w != 2  w >= 2  w不等于2  不是2  it is not 2  2 = NaN
-        letters  twice 1.5  more than 1.5
+        letters  twice 1.5  more than 1.5  less than about 1.5  at least about 1.5
         character  1.5以上  1.5万
         denominator  1/2π
         bare_function  √2π  ln 2^3  log2(8)  log10(100)
@@ -191,7 +195,7 @@ REFUSALS = {
     """,
     VECTOR: """
         disagree  (3/2 = 1.4, 2)
-        two_answers  (1, 2) or (2, 1)
+        two_answers  (1, 2) or (2, 1)  Xw = (3, 4), so w = (1, 2)
     """,
     MATRIX: """
         ragged  [1 2; 3]  [[1, 2], 3]

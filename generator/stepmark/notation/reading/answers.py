@@ -18,7 +18,7 @@ from stepmark.notation.reading.readings import Reading, reading_of
 from stepmark.notation.reading.tokens import LISTS, tokens_of
 from stepmark.notation.reading.unreadable import Unreadable
 from stepmark.notation.reading.words import bare, without_words
-from stepmark.notation.values import Kind, Rational
+from stepmark.notation.values import Kind, Rational, shape
 
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30}|(/[1-9][0-9]{0,30}))?")
 _RECURRING_OR_PRODUCT = re.compile(r"-?\d*\.\d*\(\d+\)")
@@ -46,6 +46,8 @@ def read_answer(typed: str, kind: Kind, names: tuple[str, ...] = ()) -> tuple[Re
     if not readings:
         raise refusals[0]
     if kind is Kind.VECTOR and names_its_entries(text):
+        if len(shape(readings[0].value)) > 1:  # Xw = (3, 4), w = (1, 2) is no matrix.
+            raise Unreadable("two_answers")
         return (replace(readings[0], named=True),)
     return tuple(readings)
 

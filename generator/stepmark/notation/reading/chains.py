@@ -20,8 +20,17 @@ _WORDS = rf"(?:{LETTER}{{1,12}}[- ])?{_NAME}"
 _ENTRY_LABEL = re.compile(rf"(?:(^|[,;\n(\[]) ?{_PHRASE}|(?<=[\d)]) {_WORDS} ?)[=≈:]")
 _NAMES_IN_ORDER = re.compile(rf"[(\[]{_NAME}(?:[,;] ?{_NAME})+[)\]](?:\^\(?T\)?)? ?[=≈:]")
 _NEXT_LABEL = re.compile(rf"[\d)\]}}] ?[,;\n] ?{_PHRASE}$|^[-\d./]+ {_NAME}$")
-_REASON = re.compile(
-    r"[-\d./]+ ?(?:(?:since|because|as|when|where|if|for|at|with|given)\b|因为|由于|其中|当)"
+_FIRST_OF_TWO = re.compile(rf"[-\d./]+ ?[,;\n] ?{LETTER}")
+_NEXT_CLAUSE = re.compile(
+    rf"""[-\d./]+\ ?
+    (?: --\ ?{LETTER}
+      | (?:since|because|as|when|where|if|for|at|with|given|using|but|so|then|to|maybe|rounds)\b
+      | 因为 | 由于 | 其中 | 所以 | 此时 | [当但而则故]
+    )""",
+    re.X,
+)
+_NAMED_AGAIN = re.compile(
+    rf"^({_NAME})( ?[=≈].*?)[,;\n]? ?(?:\b(?:so|thus|hence|therefore)\b|所以|[故∴=]) ?\1 ?(?=[=≈])"
 )
 
 _ASIDE = re.compile(r" ?\(([=≈][^()]+)\)$")
@@ -34,6 +43,7 @@ def links_of(text: str, kind: Kind, names: tuple[str, ...]) -> list[str]:
         text = _ASIDE.sub(r"\1", text)
     if "=" not in text and ":" not in text and "≈" not in text:
         return [text]
+    text = _NAMED_AGAIN.sub(r"\1\2", text)  # w = 6/4, so w = 1.5
     if kind in LISTS and len(_ENTRY_LABEL.findall(text)) > 1:
         text = (
             "(" + _ENTRY_LABEL.sub(lambda found: "," if found[1] is None else found[1], text) + ")"
@@ -53,6 +63,7 @@ def links_of(text: str, kind: Kind, names: tuple[str, ...]) -> list[str]:
 
 def names_its_entries(text: str) -> bool:
     """Whether it says which entry is which, as w = 1, b = 2 and (w, b) = (1, 2) do."""
+    text = _NAMED_AGAIN.sub(r"\1\2", text)
     return len(_ENTRY_LABEL.findall(text)) > 1 or bool(_NAMES_IN_ORDER.search(text))
 
 
@@ -70,9 +81,9 @@ def _split(text: str) -> list[str]:
 
 def _refuse_a_value_in_a_label(parts: list[str], kind: Kind) -> None:
     """In w = 1.5, b = 2 and in 1.5 when x = 2, dropping the labels would leave just the 2."""
-    if kind is not Kind.EXPRESSION and any(map(_NEXT_LABEL.search, parts[1:-1])):
-        raise Unreadable("two_answers")
-    if any(map(_REASON.match, parts[:-1])):
+    labels = parts[:-1]
+    has_two = any(map(_FIRST_OF_TWO.match, labels)) or any(map(_NEXT_LABEL.search, labels[1:]))
+    if (has_two and kind is not Kind.EXPRESSION) or any(map(_NEXT_CLAUSE.match, labels)):
         raise Unreadable("two_answers")
 
 

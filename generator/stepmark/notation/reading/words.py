@@ -13,11 +13,13 @@ LETTER = rf"[^\W\d_{MIXED}]"
 _QUOTED = re.compile(r"'(.*)'|\*\*(.*)\*\*", re.S)
 _WORDY = re.compile(rf"{LETTER}|[<>!=~±∓∴]|\.\.\.|\+/-|\d ?\(|^\[1\] ")
 # Otherwise the start of w != 2 would pass for a label.
-_DENIAL = re.compile(r"[!<>/]=|\\n(?:eq?|ot)\b|\bnot\b|n't|不|[大小]于", re.I)
+_DENIAL = re.compile(
+    r"[!<>/]=|\\n(?:eq?|ot)\b|\b(?:not|than|at (?:least|most)(?![- ]sq))\b|n't|不|[大小]于", re.I
+)
 _AND = r"\band\b|(?<![一-鿿])和"  # At the end of a word, as in 平方和, it means a sum.
 _AND_A_FRACTION = re.compile(r"(?<![\d./])(\d+) and (?=\d+/\d)")
 _AND_AN_ENTRY = re.compile(rf",? ?(?:{_AND}) ?")
-_RANGE = re.compile(r"(?:^|[=≈:]) ?-?[\d.]+ ?~ ?-?[\d.]+$")
+_RANGE = re.compile(r"(?:^|[=≈:约为是]|about) ?-?[\d.]+ ?~ ?-?[\d.]+$")
 _ALTERNATIVES = re.compile(rf"\bor\b|{_AND}|[±∓或]|\+/-", re.I)
 
 OPENING = r"""(?:answer|ans|so|therefore|thus|hence|it'?s|i\ (?:got|get|think|choose))\b\.?
@@ -68,6 +70,7 @@ _OPERATORS = _rewritings(
     (r"(?<=\d)\.\.\.(?=$|[ ,;)\]=≈])", ""),
 )
 _LINKS = _rewritings(
+    (r",? which is (?=about|around|roughly|approx)|,? which(?= is\b)", " "),
     (r"~|\b(?:about|around|roughly|approx(?:imately)?)\b\.?|(?:大?约|大概)(?:等于|[是为])?", "≈"),
     (rf"[-=]>|\bequals\b|等于|(?:\bis\b|[是为])(?! ?{LETTER})|(?:, ?)?(?:即|\bi\.e\.,?)", "="),
 )
@@ -89,14 +92,14 @@ def without_words(text: str, kind: Kind) -> str:
         return text
     if _DENIAL.search(text):
         raise Unreadable("letters")
-    if _RANGE.search(text):
-        raise Unreadable("two_answers")
     if kind in LISTS:
         text = _AND_AN_ENTRY.sub(", ", text)
     else:
         text = _AND_A_FRACTION.sub(rf"\1{MIXED}", text)
-    text = _rewritten(_unframed(_rewritten(text, _OPERATORS), kind), _LINKS)
-    text = _RESTATED.sub(_as_a_chain, text)
+    text = _unframed(_rewritten(text, _OPERATORS), kind)
+    if _RANGE.search(text):
+        raise Unreadable("two_answers")
+    text = _RESTATED.sub(_as_a_chain, _rewritten(text, _LINKS))
     if _ALTERNATIVES.search(text):
         raise Unreadable("two_answers")
     return text
