@@ -191,6 +191,18 @@ def test_a_late_student_does_not_wipe_answers_typed_in_the_class_workbook(genera
     assert students == ["a", "b", "late"]
 
 
+def test_an_answered_workbook_stays_until_its_sheet_is_replaced(generate, tmp_path):
+    generate(QUESTION, "a", "--format", "xlsx")
+    book = tmp_path / "out" / "handouts" / "a.xlsx"
+    rows = read_table(book).rows
+    rows[-1][2] = "3/2"
+    book.write_bytes(typed := xlsx_bytes({"Answers": rows}))
+    generate(QUESTION, "a late")
+    assert book.read_bytes() == typed
+    generate(QUESTION, "a late", "--fresh", "a")
+    assert read_table(book).rows[-1][2] == ""
+
+
 def test_a_question_that_cannot_be_drawn_leaves_no_folder(generate, tmp_path):
     result = generate(QUESTION + 'given = { points = "(1,2) (1,3) (1,4)" }')
     assert result.exit_code == 2

@@ -65,10 +65,9 @@ def generate(
                 key, key.sheets, handouts, answer_keys, formats, progress, folder.templates
             )
             if "xlsx" in formats:
-                from stepmark.writers.handouts.answer_sheets import unused_name, write_workbooks
+                from stepmark.writers.handouts.answer_sheets import write_workbooks
 
-                name = unused_name(folder.answer_keys if issued else answer_keys)
-                write_workbooks(key, handouts, answer_keys, progress, name)
+                write_workbooks(key, handouts, answer_keys, progress, folder if issued else None)
             write_whole(answer_keys / folder.key.name, key_bytes(key))
             set_aside = folder.set_aside() if reissue and folder.key.exists() else None
     before = len(issued.sheets) + len(issued.replaced) if issued else 0

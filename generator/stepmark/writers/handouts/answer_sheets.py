@@ -12,7 +12,7 @@ from typing import Any
 from stepmark.cores import on_all_cores
 from stepmark.course.key import Blank, Key, Sheet
 from stepmark.errors import InputError
-from stepmark.folder import file_stem
+from stepmark.folder import Folder, file_stem
 from stepmark.grading.intake.stamp import stamp
 from stepmark.phrases import Language, phrases
 from stepmark.progress import Progress
@@ -63,17 +63,31 @@ class _Page:
 
 
 def write_workbooks(
-    key: Key, handouts: Path, answer_keys: Path, progress: Progress, name: str
+    key: Key, handouts: Path, answer_keys: Path, progress: Progress, issued: Folder | None
 ) -> None:
-    books = on_all_cores(partial(student_workbook, key), key.sheets)
-    counted = progress(books, len(key.sheets), "Writing answer sheets")
-    for sheet, book in zip(key.sheets, counted, strict=True):
+    """No workbook in `issued` that has answers typed into it gets another of the same name."""
+    sheets = [sheet for sheet in key.sheets if not (issued and _is_answered(issued, sheet))]
+    books = on_all_cores(partial(student_workbook, key), sheets)
+    counted = progress(books, len(sheets), "Writing answer sheets")
+    for sheet, book in zip(sheets, counted, strict=True):
         (handouts / f"{file_stem(sheet.student)}.xlsx").write_bytes(book)
     # It lists the whole class, so it stays with what only the teacher sees.
+    name = _unused_name(issued.answer_keys) if issued else _CLASS_WORKBOOK
     (answer_keys / name).write_bytes(class_workbook(key))
 
 
-def unused_name(answer_keys: Path) -> str:
+def _is_answered(issued: Folder, sheet: Sheet) -> bool:
+    """One for a sheet that has been replaced must give way, answered or not."""
+    path = issued.handouts / f"{file_stem(sheet.student)}.xlsx"
+    try:
+        tables = read_tables(path) if path.exists() else []
+    except InputError:
+        return False
+    own = (table for table in tables if any(sheet.code in row for row in table.rows))
+    return any(any(row[2:]) for table in own for _, row in table.below(7))
+
+
+def _unused_name(answer_keys: Path) -> str:
     """A name for the class's workbook that overwrites nothing the teacher has typed in."""
     names = chain([_CLASS_WORKBOOK], (f"class-answers.{number}.xlsx" for number in count(2)))
     return next(name for name in names if not _is_in_use(answer_keys / name))
