@@ -115,6 +115,12 @@ def test_a_gradebook_keeps_its_semicolons_and_decimal_commas(graded):
     assert any(note.startswith("Excused") and "007" in note for note in done.notes)
 
 
+def test_only_canvas_has_a_test_student_of_its_own(graded):
+    using = download(graded, MOODLE.replace("Sample,One", "Test,Student"))
+    done = stepmark.export(graded, "moodle-gradebook", using=using, points="14")
+    assert table(done.path)[0]["Assignment: Homework (Real)"] == "14"
+
+
 def test_a_workbook_comes_back_as_csv(graded):
     using = graded.parent / "grades.xlsx"
     using.write_bytes(xlsx_bytes({"Grades": list(csv.reader(io.StringIO(MOODLE)))}))

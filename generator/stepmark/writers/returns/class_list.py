@@ -113,7 +113,8 @@ def _people(table: Table, header: int) -> Iterator[Person]:
         name = row["name"] or f"{row['first name']} {row['last name']}".strip()
         participant = "".join(re.findall(r"[0-9]+$", row["moodle"][-20:]))
         ids = (row["id"], row["login"], row["email"], row["canvas"], participant)
-        if (folded(name) or any(ids)) and folded(name) not in CANVAS_EXTRAS:
+        is_extra = columns["canvas"] is not None and folded(name) in CANVAS_EXTRAS
+        if (folded(name) or any(ids)) and not is_extra:
             yield Person(number, name, *ids)
 
 
