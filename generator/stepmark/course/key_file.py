@@ -44,8 +44,8 @@ def read_key(folder: Folder) -> Key:
         fault = str(error)
     raise InputError(
         f"{path} is damaged: {fault}. Restore it from a copy; or, if the assignment sets a seed, "
-        "generate into a new folder from the same assignment and roster. To change the marking, "
-        "use `stepmark regrade` or the review file"
+        "generate into a new folder from the same assignment, roster and version of stepmark. "
+        "To change the marking, use `stepmark regrade` or the review file"
     )
 
 

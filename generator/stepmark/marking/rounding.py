@@ -3,13 +3,7 @@
 from enum import IntEnum
 
 from stepmark.notation.decimals import cut_off, unit
-from stepmark.notation.values import (
-    Number,
-    Rational,
-    Value,
-    coefficients,
-    is_expression,
-)
+from stepmark.notation.values import Number, Rational, Value, coefficients, is_expression
 
 # Roots and logarithms are worked to 60 digits, so two forms of one value agree to about that.
 _SAME = Rational(1, 10**40)

@@ -2,11 +2,7 @@
 
 from functools import lru_cache
 
-from stepmark.notation.values import (
-    ONE,
-    Number,
-    Rational,
-)
+from stepmark.notation.values import ONE, Number, Rational
 
 _HALF = Rational(1, 2)
 

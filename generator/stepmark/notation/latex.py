@@ -12,13 +12,7 @@ from stepmark.notation.layout import ATOM, DOTS, LAYOUTS, PRODUCT, SIGNED, Piece
 from stepmark.notation.symbols import entry, is_entry, spelt, symbol, words
 from stepmark.notation.text import restored, stored
 from stepmark.notation.tree import Call, Constant, Name, Node, walk
-from stepmark.notation.values import (
-    Number,
-    Rational,
-    Value,
-    entries,
-    is_expression,
-)
+from stepmark.notation.values import Number, Rational, Value, entries, is_expression
 
 Symbols = Mapping[str, str]
 

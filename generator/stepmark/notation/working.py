@@ -24,14 +24,7 @@ from stepmark.notation.latex import (
 from stepmark.notation.layout import DOTS, LAYOUTS, OF_A_LIST, RELATIONS, Piece
 from stepmark.notation.symbols import is_entry
 from stepmark.notation.tree import Call, Constant, Name, Node
-from stepmark.notation.values import (
-    Rational,
-    Value,
-    Values,
-    entries,
-    is_expression,
-    shape,
-)
+from stepmark.notation.values import Rational, Value, Values, entries, is_expression, shape
 
 MAX_SUM_LENGTH = 8
 """A longer sum prints its first terms, dots, and its last."""

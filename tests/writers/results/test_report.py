@@ -4,9 +4,9 @@ import re
 import numpy as np
 import pytest
 from msgspec import structs
+from simulated_class import class_with_copiers, marked, worked
 
 from classroom import RIGHT, SAMPLE
-from simulated_class import class_with_copiers, marked, worked
 from stepmark.exercises.steps import mistakes_of
 from stepmark.grading.copying.likeness import likenesses
 from stepmark.grading.marks.results import mark_class

@@ -9,15 +9,7 @@ from stepmark.notation.reading.limits import MAX_STRAY_LETTERS
 from stepmark.notation.reading.unreadable import Unreadable
 from stepmark.notation.text import as_typed, stored
 from stepmark.notation.tree import Call, Constant, Name, Node, is_call, unsigned, walk
-from stepmark.notation.values import (
-    Kind,
-    Rational,
-    Value,
-    entries,
-    is_polynomial,
-    shape,
-    unknowns,
-)
+from stepmark.notation.values import Kind, Rational, Value, entries, is_polynomial, shape, unknowns
 
 # Longer working is shown by its value: nobody would read it, and `formula` could not.
 _MAX_SHOWN_LENGTH = 200

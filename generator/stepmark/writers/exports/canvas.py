@@ -16,10 +16,7 @@ from stepmark.course.quiz import Slot, boxes, slots
 from stepmark.marking.rounding import Fit, fit
 from stepmark.notation.decimals import decimal_text
 from stepmark.notation.latex import ends
-from stepmark.notation.values import (
-    Number,
-    Rational,
-)
+from stepmark.notation.values import Number, Rational
 from stepmark.phrases import phrases
 from stepmark.progress import Progress
 from stepmark.writers.exports import Written

@@ -4,10 +4,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 
 from stepmark.marking.rounding import is_whole
 from stepmark.notation.decimals import cut_off, rounded, unit
-from stepmark.notation.values import (
-    ZERO,
-    Number,
-)
+from stepmark.notation.values import ZERO, Number
 
 
 def margin(number: Number, figures: int) -> Number:
