@@ -2,7 +2,7 @@
 
 from random import Random
 
-from measuring import Row, command, homework, seconds
+from measuring import Row, command_and_workers, homework, seconds
 from sympy import QQ, sympify
 
 import stepmark
@@ -31,7 +31,7 @@ def simulated_class(scratch, size):
 
 def rows(scratch):
     out, _, _, path = simulated_class(scratch, 1000)
-    small, megabytes = command("grade", out, path)
+    small, megabytes = command_and_workers("grade", out, path)
     yield Row("`grade`, 1,000", small, megabytes=megabytes)
     out, key, typed, path = simulated_class(scratch, 10_000)
     reading = seconds(lambda: [sympify(text) for own in typed for text in own.values() if text])
@@ -39,6 +39,6 @@ def rows(scratch):
         lambda: [mark_sheet(key, *pair) for pair in zip(key.sheets, typed, strict=True)]
     )
     yield Row("marking alone, 10,000", marking, "`sympify`", reading, "3x")
-    large, megabytes = command("grade", out, path)
+    large, megabytes = command_and_workers("grade", out, path)
     target = f"1x, 1 GB; 12 times the 1,000 (it is {large / small:.1f})"
     yield Row("`grade`, 10,000", large, "`sympify`", reading, target, megabytes)
