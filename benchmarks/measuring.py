@@ -36,13 +36,13 @@ def process(*words):
     """A command's wall-clock seconds, and its peak memory in MB where the system reports it."""
     start = time.perf_counter()
     child = subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL)
-    megabytes = waited(child)
+    megabytes = _waited(child)
     if child.wait():
         raise SystemExit(f"failed: {words}")
     return time.perf_counter() - start, megabytes
 
 
-def waited(child):
+def _waited(child):
     """Waits for a process to end, and gives its peak memory."""
     if not hasattr(os, "wait4"):
         child.wait()

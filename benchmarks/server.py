@@ -9,7 +9,8 @@ from http.client import HTTPConnection
 from statistics import quantiles
 from urllib.parse import urlencode, urljoin, urlsplit
 
-from measuring import Row, seconds, waited
+import psutil
+from measuring import Row, seconds
 
 import stepmark
 from grading import simulated_class
@@ -58,9 +59,10 @@ def rows(scratch):
         with ThreadPoolExecutor(AT_ONCE) as pool:
             whole = seconds(lambda: waits.extend(pool.map(hand_in, links, key.sheets, typed)))
         checks = list(map(check, typed[:CHECKS]))
+        megabytes = psutil.Process(server.pid).memory_info().rss / 1e6
     finally:
         server.kill()
-    megabytes = waited(server)
+        server.wait()
     marked = [result.blanks for result in stepmark.grade(out).results.students]
     if [{id: one.typed for id, one in blanks.items()} for blanks in marked] != typed:
         raise SystemExit("a submission was lost")
