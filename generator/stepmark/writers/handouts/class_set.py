@@ -19,7 +19,9 @@ SHEETS_IN_VOLUME = 500
 """`print-all.pdf` holds this many sheets; the rest go in `print-all.2.pdf` and so on."""
 
 # Typst holds a whole document in memory, so a long key is set in runs that are then joined.
+# Even so, a press that sets them grows to 170 MB.
 _KEY_ENTRIES_IN_RUN = 100
+_KEY_PRESSES = 2
 
 
 def write_handouts(
@@ -76,4 +78,6 @@ def _write_marking_key(
         sources = (
             (None, render("marking-key.typ", templates, entries=run, **about)) for run in runs
         )
-        (folder / "marking-key.pdf").write_bytes(joined([part for _, part in pdfs(sources)]))
+        (folder / "marking-key.pdf").write_bytes(
+            joined([part for _, part in pdfs(sources, _KEY_PRESSES)])
+        )

@@ -20,15 +20,17 @@ from stepmark.writers.typesetting.pdf import pdf
 
 Tag = TypeVar("Tag")
 
-# Each takes about 100 MB.
+# Each takes about 50 MB for documents of a few pages.
 MAX_PRESSES = 6
 _WORTH_A_PRESS = 4
 
 
-def pdfs(sources: Iterable[tuple[Tag, str]]) -> Iterator[tuple[Tag, bytes]]:
+def pdfs(
+    sources: Iterable[tuple[Tag, str]], presses: int = MAX_PRESSES
+) -> Iterator[tuple[Tag, bytes]]:
     """The PDF of each source, in order and with its tag. Only a few are in memory at a time."""
     rest = iter(sources)
-    first = list(islice(rest, _WORTH_A_PRESS * min(os.cpu_count() or 1, MAX_PRESSES)))
+    first = list(islice(rest, _WORTH_A_PRESS * min(os.cpu_count() or 1, presses)))
     count = len(first) // _WORTH_A_PRESS
     if count < 2:
         yield from ((tag, pdf(source)) for tag, source in chain(first, rest))
