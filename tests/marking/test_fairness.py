@@ -15,7 +15,7 @@ from stepmark.marking.policy import Policy
 
 @pytest.fixture
 def key(make_key):
-    return make_key(students=200)
+    return make_key(students=400)
 
 
 def marked(key, sheet, typed):

@@ -68,6 +68,11 @@ def test_status_of_the_last_answer(question, typed, status):
     assert last_verdict(question, typed).status == status
 
 
+def test_a_named_mistake_near_the_key_is_still_named():
+    verdict = last_verdict(WIDE, "sxy = 100")
+    assert (verdict.status, verdict.mistake) == ("wrong", "not_centred")
+
+
 @pytest.mark.parametrize(("first", "credit"), [("7.7", 1), ("23/3", Fraction(1, 2))])
 def test_a_coarse_entry_beside_a_wrong_one_is_the_one_charge(first, credit):
     verdict = last_verdict(LINE, f"b = 14/3; prediction = ({first}, 41/3, 50); mse = 0.22")

@@ -133,7 +133,7 @@ def test_every_kind_of_question_has_its_examples(make_key, language):
     }
     page, say = report(marked(key, typed)), phrases("report", language)
     assert all(say[name] in words(page) for name in ("wrote", "chose", "dropped", "likenesses"))
-    assert not re.search(r"\$|\{\{|\bo[0-9a-f]{8}\b", words(page))
+    assert not re.search(r"\$|\{\{|\bNone\b(?! was found)|\bo[0-9a-f]{8}\b", words(page))
     assert not re.search(r"<script|src=|href=\"[^#]", page)
 
 
