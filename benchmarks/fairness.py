@@ -27,11 +27,7 @@ class Trials:
     def __init__(self, question, variant, rng):
         self.question, self.variant, self.rng = question, variant, rng
         self.key = {name: as_typed(right) for name, right in variant.answers.items()}
-        self.numeric = [
-            name
-            for name, right in self.key.items()
-            if name not in variant.options and right not in ("true", "false")
-        ]
+        self.numeric = [name for name in self.key if not variant.is_choice(name)]
 
     def slips(self):
         for kind, change in SLIPS.items() if self.numeric else ():

@@ -39,6 +39,10 @@ class Variant(Struct, frozen=True, omit_defaults=True):
     planted: str | None = None
     """In "find the error", the mistake that the printed working makes."""
 
+    def is_choice(self, name: str) -> bool:
+        """Whether the blank is picked from options, or is true or false."""
+        return name in self.options or self.answers[name] in ("true", "false")
+
 
 class Question(Struct, frozen=True, omit_defaults=True, dict=True):
     """What every sheet's variant of a question has in common."""

@@ -5,7 +5,7 @@ from operator import mul
 from random import Random
 
 from stepmark.exercises.exercise import Given, Known, Setting
-from stepmark.exercises.steps import Step
+from stepmark.exercises.shorthand import quiet
 from stepmark.notation.decimals import unit
 from stepmark.notation.values import Kind, Number, Rational, Value
 
@@ -59,10 +59,7 @@ def grain(points: Value) -> Number:
 
 SIZE = Setting("size", "how many points", range(3, 8), {"easy": 3, "standard": 4, "hard": 5})
 POINTS = Given("points", "(x_i, y_i)", draw_points, Kind.MATRIX)
-XY = (
-    Step("x", "x_i", "column(points, 1)", asked=False, quiet=True),
-    Step("y", "y_i", "column(points, 2)", asked=False, quiet=True),
-)
+XY = (quiet("x", "x_i", "column(points, 1)"), quiet("y", "y_i", "column(points, 2)"))
 PAIRS = {"give each point as a pair, such as (1,2) (2,4) (3,5)": "count(points[1]) == 2"}
 A_LINE = PAIRS | {
     "the points all have the same x, so no line fits best; change an x": "min(x) < max(x)"

@@ -123,8 +123,8 @@ def _counting(key: Key, sheet: Sheet, received: Sequence[Received]) -> _Tally:
 def _tally(key: Key, sheet: Sheet, answers: dict[str, str]) -> _Tally:
     verdicts, tally = mark_sheet(key, sheet, answers), _Tally(set(), set())
     for blank in key.blanks(sheet):
-        name, status = blank.step.name, verdicts[blank.id].status
-        if name in blank.variant.options or blank.variant.answers[name] in ("true", "false"):
+        status = verdicts[blank.id].status
+        if blank.variant.is_choice(blank.step.name):
             continue
         if status in (Status.CORRECT, Status.IMPRECISE):
             tally.right.add(blank.id)

@@ -126,7 +126,8 @@ def _render(question: Question, variant: Variant, typeset: bool) -> None:
     sheet = Sheet("001", "A2A2A", (variant,))
     for language in question.prose:
         key = Key(VERSION, "check", question.exercise, language, "", _POLICY, (question,), (sheet,))
-        views = {"sheet": sheet_view(key, sheet), "solution": solution_view(key, sheet)}
+        printed = sheet_view(key, sheet)
+        views = {"sheet": printed, "solution": solution_view(key, sheet, printed)}
         for name, view in views.items():
             render(f"{name}.html", None, stem=sheet.student, **{name: view})
             source = render(f"{name}.typ", None, stem=sheet.student, **{name: view})

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from stepmark.errors import InputError, unknown
+from stepmark.errors import InputError, one_of
 from stepmark.folder import write_whole
 from stepmark.phrases import Language
 from stepmark.writers.starters import sample_roster, starter
@@ -18,8 +18,7 @@ class Started(NamedTuple):
 
 def init(folder: str | Path = ".", *, kind: str = "homework", language: Language = "en") -> Started:
     """Write a commented `homework.toml`, `quiz.toml` or `exam.toml`, and `roster.csv` if absent."""
-    if kind not in KINDS:
-        raise InputError(unknown("kind of assignment", kind, KINDS))
+    one_of(KINDS, kind, "kind of assignment")
     assignment, roster = Path(folder, f"{kind}.toml"), Path(folder, "roster.csv")
     if assignment.exists():
         raise InputError(f"{assignment} is there already; move it, or name another folder")

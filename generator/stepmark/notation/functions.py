@@ -21,6 +21,7 @@ from stepmark.notation.values import (
     entries,
     is_expression,
     is_polynomial,
+    is_quotient,
     shape,
 )
 
@@ -223,7 +224,7 @@ def simplest(value: Value) -> Value:
         return Rational(value.p, value.q) if value.is_Rational else value
     if is_polynomial(value):
         return value.const() if value.is_ground else value
-    if is_expression(value) and value.denom.is_ground:
+    if is_quotient(value) and value.denom.is_ground:
         return simplest(value.numer / value.denom.LC)
     return value
 

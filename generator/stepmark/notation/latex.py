@@ -11,7 +11,7 @@ from stepmark.notation.formula import formula
 from stepmark.notation.layout import ATOM, DOTS, LAYOUTS, PRODUCT, SIGNED, Piece
 from stepmark.notation.symbols import entry, is_entry, spelt, symbol, words
 from stepmark.notation.text import restored, stored
-from stepmark.notation.tree import Call, Constant, Name, Node, walk
+from stepmark.notation.tree import Call, Constant, Name, Node, is_call, walk
 from stepmark.notation.values import Number, Rational, Value, entries, is_expression
 
 Symbols = Mapping[str, str]
@@ -173,7 +173,7 @@ def _symbolic(node: Node, symbols: Symbols) -> Piece:
             return constant_piece(node)
         case Name(name):
             return symbol(symbols.get(name) or spelt(name))
-        case Call("list", rows) if rows and all(_is_list(row) for row in rows):
+        case Call("list", rows) if rows and all(is_call(row, "list") for row in rows):
             return layout.matrix([printed(*row.operands) for row in rows if isinstance(row, Call)])
         case Call("sum" | "mean" | "count" as operation, [Call("list", items)]) if items:
             return totalled(operation, printed(*items), len(items))
@@ -197,10 +197,6 @@ def totalled(operation: str, terms: Sequence[Piece], count: int) -> Piece:
     if r"\frac" in total.latex or "(" in total.latex:
         return layout.times(layout.over(_digits("1"), size), total)
     return layout.over(total, size)
-
-
-def _is_list(node: Node) -> bool:
-    return isinstance(node, Call) and node.operation == "list"
 
 
 def _sigma(operation: str, operand: Node, symbols: Symbols) -> Piece:

@@ -23,7 +23,7 @@ from stepmark.notation.latex import (
 )
 from stepmark.notation.layout import DOTS, LAYOUTS, OF_A_LIST, RELATIONS, Piece
 from stepmark.notation.symbols import is_entry
-from stepmark.notation.tree import Call, Constant, Name, Node
+from stepmark.notation.tree import Call, Constant, Name, Node, is_call
 from stepmark.notation.values import Rational, Value, Values, entries, is_expression, shape
 
 MAX_SUM_LENGTH = 8
@@ -97,7 +97,7 @@ def _prepared(text: str, *symbols: str | None) -> tuple[str, bool, bool, Callabl
     parsed = formula(text)
     known = {name: latex for name, latex in zip(parsed.names, symbols, strict=True) if latex}
     symbolic = formula_latex(text, known)
-    listed = isinstance(parsed.tree, Call) and parsed.tree.operation == "list"
+    listed = is_call(parsed.tree, "list")
     # Bold symbols mark matrix algebra, in which a vector stands upright as a column.
     bold = any(r"\mathbf" in latex for latex in known.values())
     return symbolic, is_entry(symbolic) and not listed, bold, _worker(parsed.tree)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
 
 import segno
 from flask import Blueprint, Response, abort, request
@@ -18,13 +17,10 @@ from stepmark.web.guards import admit_teacher
 from stepmark.web.pages import attachment, classroom, page
 from stepmark.writers.handouts.class_set import SHEETS_IN_VOLUME
 from stepmark.writers.typesetting.environment import render
-from stepmark.writers.typesetting.pdf import joined
+from stepmark.writers.typesetting.pdf import PDFIUM, joined
 from stepmark.writers.typesetting.presses import pdfs
 from stepmark.writers.views.sheet import sheet_view
 from stepmark.writers.zips import zipped
-
-# PDFium, which the sheets and the Word export use, must not run in two threads at once.
-_PDFIUM = Lock()
 
 pages = Blueprint("downloads", __name__, url_prefix="/teacher/<secret>/files")
 pages.before_request(admit_teacher)
@@ -71,7 +67,8 @@ def sheet() -> Response:
 @pages.get("/export/<format>")
 def exported(format: str) -> Response:
     name = f"{format}{Path(FORMATS.get(format) or abort(404)).suffix or '.zip'}"
-    with _PDFIUM, TemporaryDirectory() as scratch:
+    # The Word export draws its pictures with PDFium.
+    with PDFIUM, TemporaryDirectory() as scratch:
         return _with_notes(format, export(classroom().folder.root, format, Path(scratch, name)))
 
 
@@ -79,7 +76,7 @@ def exported(format: str) -> Response:
 def returned() -> Response:
     format = request.form["format"] if request.form["format"] in RETURNS else abort(404)
     column, points = (request.form.get(name, "").strip() or None for name in ("column", "points"))
-    with _PDFIUM, TemporaryDirectory() as scratch:
+    with PDFIUM, TemporaryDirectory() as scratch:
         using = None
         if upload := request.files.get("using"):
             using = Path(scratch, secure_filename(f"download{Path(upload.filename or '').suffix}"))
@@ -108,5 +105,4 @@ def _with_qr_codes(sheets: Sequence[Sheet]) -> bytes:
         return render("sheet.typ", own, sheet=view, stem=stem, qr_code=svg.getvalue().decode())
 
     documents = pdfs((None, source(sheet)) for sheet in sheets)
-    with _PDFIUM:
-        return joined((document for _, document in documents), fresh_leaves=True)
+    return joined((document for _, document in documents), fresh_leaves=True)

@@ -92,7 +92,7 @@ def _unexplained(result: Result) -> dict[int, Marked]:
 
 def is_choice(blank: Blank) -> bool:
     """With so few options, honest students often pick the same wrong one."""
-    return blank.step.name in blank.variant.options or key_text(blank) in ("true", "false")
+    return blank.variant.is_choice(blank.step.name)
 
 
 def key_text(blank: Blank) -> str:

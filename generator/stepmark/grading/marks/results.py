@@ -140,9 +140,10 @@ def mark_class(
         else:
             missing.append(sheet)
     promised = [marking.on(key) for marking in history.promised]
-    verdicts = on_all_cores(partial(_verdicts, key), scripts)
     if like and like.key.policy == key.policy:
         verdicts = ({id: m.verdict for id, m in one.blanks.items()} for one in like.students)
+    else:
+        verdicts = on_all_cores(partial(_verdicts, key), scripts)
     with closing(verdicts):
         judged = zip(scripts, progress(verdicts, len(scripts), "Marking"), strict=True)
         students = [_result(key, *pair, rules, promised) for pair in judged]

@@ -43,7 +43,8 @@ def class_files(key: Key, write: Callable[[Documents], Files], progress: Progres
         def written(sheet: Sheet) -> Files:
             # With the code in its name, a fresh sheet is never taken for the one that it replaced.
             stem = f"{file_stem(sheet.student)}-{file_stem(sheet.code)}"
-            views = sheet_view(key, sheet), solution_view(key, sheet)
+            printed = sheet_view(key, sheet)
+            views = printed, solution_view(key, sheet, printed)
             return list(write(Documents(stem, *views, pictures[sheet.student])))
 
         return on_all_cores(written, sheets)

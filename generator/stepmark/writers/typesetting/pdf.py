@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache, partial
 from io import BytesIO
 from pathlib import Path
-from threading import Lock, get_ident
+from threading import RLock, get_ident
 from typing import TYPE_CHECKING
 
 from stepmark.errors import AuthorError
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typst import Compiler, Fonts
 
 # PDFium may not be used by two threads at once.
-_PDFIUM = Lock()
+PDFIUM = RLock()
 
 
 def pdf(source: str) -> bytes:
@@ -40,7 +40,7 @@ def joined(documents: Iterable[bytes], fresh_leaves: bool = False) -> bytes:
     """One PDF of many. With `fresh_leaves`, none starts on the back of another's last page."""
     from pypdfium2 import PdfDocument
 
-    with _PDFIUM, PdfDocument.new() as whole:
+    with PDFIUM, PdfDocument.new() as whole:
         for document in documents:
             if fresh_leaves and len(whole) % 2:
                 whole.new_page(*whole.get_page_size(len(whole) - 1)).close()
